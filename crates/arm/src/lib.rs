@@ -1,0 +1,1 @@
+//! The Panda: kinematics, controller limits and the safety filter.

@@ -1,0 +1,1 @@
+//! The akb command: its arguments and its launcher.

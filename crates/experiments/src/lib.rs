@@ -1,0 +1,1 @@
+//! Data sets, environments, training, evaluation and benchmarks.

@@ -1,0 +1,1 @@
+//! Frames in types, clouds, planes, solids and ray casting.

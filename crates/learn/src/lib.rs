@@ -1,0 +1,1 @@
+//! Layers, Adam, checkpoints and off-policy learners on libtorch.

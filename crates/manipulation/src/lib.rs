@@ -1,0 +1,1 @@
+//! From an estimate and the arm's state to the arm's next command.

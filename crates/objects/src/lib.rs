@@ -1,0 +1,1 @@
+//! Articulated objects: the model, the estimate, mass properties and generators.

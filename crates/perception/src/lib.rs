@@ -1,0 +1,1 @@
+//! From an object's cloud to its parts, joints and physics.

@@ -1,0 +1,1 @@
+//! The simulated scene: arm, hand, objects and a noisy depth camera.

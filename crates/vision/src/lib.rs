@@ -1,0 +1,1 @@
+//! Depth frames, their files and bags, support planes and object clouds.
