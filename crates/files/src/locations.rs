@@ -1,0 +1,21 @@
+use std::path::{Path, PathBuf};
+
+/// The folder that holds `models/`, `launch/` and `urdf/`: `AKB_SHARE`, else that of the prefix which this program
+/// runs from, else the checkout that it was built in.
+pub fn share_dir() -> PathBuf {
+    let installed = || {
+        let program = std::env::current_exe().ok()?;
+        // Programs lie in bin/ or in lib/akbnet/.
+        program.ancestors().skip(2).take(2).map(|prefix| prefix.join("share/akbnet")).find(|share| share.is_dir())
+    };
+    std::env::var_os("AKB_SHARE").map(PathBuf::from).or_else(installed).unwrap_or_else(|| checkout().into())
+}
+
+/// The real frames and recordings that some tests read: `AKB_TEST_DATA`, else `../shared/data`.
+pub fn shared_data() -> PathBuf {
+    std::env::var_os("AKB_TEST_DATA").map_or_else(|| checkout().join("../shared/data"), PathBuf::from)
+}
+
+fn checkout() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+}
