@@ -1,1 +1,13 @@
-//! Frames in types, clouds, planes, solids and ray casting.
+//! Frames in types, clouds, planes and simple solids. Lengths are in metres and angles in radians.
+
+mod cloud;
+mod frames;
+mod plane;
+mod random;
+mod solid;
+
+pub use cloud::Cloud;
+pub use frames::{Base, Camera, Object, Support, Transform};
+pub use plane::Plane;
+pub use random::{Random, seeded};
+pub use solid::{Shape, Solid};

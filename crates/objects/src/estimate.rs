@@ -1,0 +1,99 @@
+use std::marker::PhantomData;
+
+use akb_geometry::{Object, Shape, Solid, Transform};
+use nalgebra::{Isometry3, Point3, Translation3, UnitVector3, Vector3};
+
+use crate::{JointKind, Model};
+
+/// What is known of one object at one moment, in the frame `F`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate<F> {
+    pub category: String,
+    /// From 0 to 1.
+    pub confidence: f64,
+    /// Whether it is good enough to act on.
+    pub confident: bool,
+    /// The base comes first.
+    pub parts: Vec<PartEstimate>,
+    pub joints: Vec<JointEstimate>,
+    pub frame: PhantomData<F>,
+}
+
+/// A rigid part, as an oriented box without its handles.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PartEstimate {
+    pub name: String,
+    /// Of the box's centre. With the joints closed, its axes would be those of the `Object` frame.
+    pub pose: Isometry3<f64>,
+    pub size: Vector3<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct JointEstimate {
+    pub kind: JointKind,
+    pub parent: usize,
+    pub child: usize,
+    /// Moving along it, or a right-handed turn about it, opens the joint.
+    pub axis: UnitVector3<f64>,
+    /// The middle of a hinge, or the centre of a sliding part when it is closed.
+    pub point: Point3<f64>,
+    /// From closed.
+    pub opening: f64,
+}
+
+impl<F> Estimate<F> {
+    /// The estimate that perfect perception would give.
+    pub fn from_model(model: &Model, pose: &Transform<Object, F>, openings: &[f64]) -> Self {
+        let motions = model.part_motions(openings);
+        let parts = model.parts.iter().zip(&motions).map(|(part, motion)| PartEstimate {
+            name: part.name.clone(),
+            pose: motion * Translation3::from(part.bounds.center()),
+            size: part.bounds.size(),
+        });
+        let joints = model.joints.iter().zip(openings).map(|(joint, &opening)| JointEstimate {
+            kind: joint.kind,
+            parent: joint.parent,
+            child: joint.child,
+            axis: motions[joint.parent] * joint.axis,
+            point: motions[joint.parent] * joint.point,
+            opening,
+        });
+        let (parts, joints, category) = (parts.collect(), joints.collect(), model.category.clone());
+        Estimate { category, confidence: 1.0, confident: true, parts, joints, frame: PhantomData }.transformed(pose)
+    }
+
+    pub fn transformed<To>(&self, transform: &Transform<F, To>) -> Estimate<To> {
+        let motion = transform.isometry;
+        let (mut parts, mut joints) = (self.parts.clone(), self.joints.clone());
+        for part in &mut parts {
+            part.pose = motion * part.pose;
+        }
+        for joint in &mut joints {
+            (joint.axis, joint.point) = (motion * joint.axis, motion * joint.point);
+        }
+        let Self { confidence, confident, .. } = *self;
+        Estimate { category: self.category.clone(), confidence, confident, parts, joints, frame: PhantomData }
+    }
+}
+
+impl PartEstimate {
+    pub fn solid(&self) -> Solid {
+        Solid { pose: self.pose, shape: Shape::Cuboid { half_extents: self.size / 2.0 } }
+    }
+}
+
+impl JointEstimate {
+    /// The child's motion when the joint opens by a further `change`.
+    pub fn motion(&self, change: f64) -> Isometry3<f64> {
+        self.kind.motion(&self.axis, &self.point, change)
+    }
+
+    /// The opening as people read it, such as "45°" or "32 mm".
+    pub fn opening_text(&self) -> String {
+        if self.kind.turns() {
+            format!("{:.0}°", self.opening.to_degrees())
+        } else {
+            format!("{:.0} mm", self.opening * 1e3)
+        }
+    }
+}
