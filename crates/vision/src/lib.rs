@@ -1,1 +1,15 @@
-//! Depth frames, their files and bags, support planes and object clouds.
+//! Depth frames, their files, and the object clouds in them.
+
+mod error;
+mod folder;
+mod frame;
+mod images;
+mod intrinsics;
+mod preprocess;
+
+pub use error::FrameError;
+pub use folder::write_png;
+pub use frame::Frame;
+pub use images::{DepthImage, MAX_IMAGE_SIDE, RawImage, decode_color};
+pub use intrinsics::Intrinsics;
+pub use preprocess::{ObjectCloud, PixelBox, PreprocessConfig, find_objects};

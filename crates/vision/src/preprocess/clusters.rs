@@ -1,0 +1,95 @@
+//! Thins the points that belong to no surface into voxels, and groups those that touch.
+
+use nalgebra::{Point3, Vector3};
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use super::grid::Grid;
+use super::surfaces::{SurfaceSet, Surfaces};
+use super::{PixelBox, tolerance};
+
+const VOXEL_SIZE: f32 = 0.005;
+/// Voxels in neighbouring blocks of this size are one object. It bridges the strip that a stereo camera loses at an edge.
+const BLOCK_SIZE: f32 = 0.015;
+
+#[derive(Clone, Copy)]
+pub struct Voxel {
+    pub center: Point3<f32>,
+    /// The surfaces that are seen around it.
+    pub near: SurfaceSet,
+}
+
+pub fn voxelize(grid: &Grid, surfaces: &Surfaces, region: Option<PixelBox>) -> Vec<Voxel> {
+    let whole = [0, 0, grid.width, grid.height];
+    let [x0, y0, x1, y1] = region.map_or(whole, |region| region.0.map(|pixel| (pixel as usize).div_ceil(grid.stride)));
+    let mut places = Places::default();
+    let mut sums: Vec<(Vector3<f32>, f32, SurfaceSet)> = Vec::new();
+    for y in y0..y1 {
+        for x in x0..x1 {
+            let (point, near) = (grid.points[y * grid.width + x], surfaces.near(x, y));
+            let on_surface =
+                || surfaces.members(near).any(|surface| surface.plane.height(&point).abs() < tolerance(point.z));
+            if point.z == 0.0 || on_surface() || grid.is_flying(x, y) {
+                continue;
+            }
+            let place = places.number(key(&point, VOXEL_SIZE));
+            if place == sums.len() {
+                sums.push((Vector3::zeros(), 0.0, near));
+            }
+            sums[place].0 += point.coords;
+            sums[place].1 += 1.0;
+        }
+    }
+    sums.into_iter().map(|(sum, count, near)| Voxel { center: (sum / count).into(), near }).collect()
+}
+
+pub fn split(voxels: Vec<Voxel>) -> Vec<Vec<Voxel>> {
+    let mut blocks = Places::default();
+    let block_of: Vec<_> = voxels.iter().map(|voxel| blocks.number(key(&voxel.center, BLOCK_SIZE))).collect();
+    let mut groups = UnionFind::<usize>::new(blocks.0.len());
+    for (key, &block) in &blocks.0 {
+        // Half of the 26 neighbours; the other half find this block themselves.
+        for offset in 14..27 {
+            if let Some(&neighbor) = blocks.0.get(&(key + pack([offset / 9 - 1, offset / 3 % 3 - 1, offset % 3 - 1]))) {
+                groups.union(block, neighbor);
+            }
+        }
+    }
+    let (mut roots, mut clusters) = (Places::default(), Vec::<Vec<Voxel>>::new());
+    for (voxel, block) in voxels.into_iter().zip(block_of) {
+        let cluster = roots.number(groups.find_mut(block) as i64);
+        clusters.resize_with(clusters.len().max(cluster + 1), Vec::new);
+        clusters[cluster].push(voxel);
+    }
+    clusters
+}
+
+/// Of the bounding box.
+pub fn diagonal(cluster: &[Voxel]) -> f32 {
+    let corners =
+        cluster.iter().map(|voxel| (voxel.center, voxel.center)).reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1)));
+    corners.map_or(0.0, |(low, high)| (high - low).norm())
+}
+
+/// Numbers keys in the order in which they first come, so that results do not depend on a hash's order.
+#[derive(Default)]
+struct Places(FxHashMap<i64, usize>);
+
+impl Places {
+    #[inline]
+    fn number(&mut self, key: i64) -> usize {
+        let next = self.0.len();
+        *self.0.entry(key).or_insert(next)
+    }
+}
+
+#[inline]
+fn key(point: &Point3<f32>, size: f32) -> i64 {
+    // Adding first makes the cast round down on both sides of zero, which is much faster than `floor`.
+    pack(point.coords.map(|meters| i64::from((meters / size + 4096.0) as u16)).into())
+}
+
+#[inline]
+fn pack([x, y, z]: [i64; 3]) -> i64 {
+    (x << 40) + (y << 20) + z
+}

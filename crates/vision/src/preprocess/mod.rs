@@ -1,0 +1,69 @@
+//! From a depth frame to one cloud for each thing that stands on a surface.
+
+mod clusters;
+mod grid;
+mod pixel_box;
+mod support;
+mod surfaces;
+
+use akb_geometry::{Camera, Cloud, Plane};
+pub use pixel_box::PixelBox;
+
+use self::grid::Grid;
+use self::surfaces::Surfaces;
+use crate::{Frame, FrameError};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PreprocessConfig {
+    /// With a box, all that stands in it is taken as one object.
+    pub region: Option<PixelBox>,
+    /// In metres, like the next.
+    pub max_depth: f32,
+    /// Anything with a longer diagonal is furniture, a person or the robot.
+    pub max_object_size: f32,
+    /// Past this number, the objects with the fewest points are left out.
+    pub max_objects: usize,
+}
+
+impl Default for PreprocessConfig {
+    fn default() -> Self {
+        Self { region: None, max_depth: 2.0, max_object_size: 0.9, max_objects: 16 }
+    }
+}
+
+/// The visible surface of one object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ObjectCloud {
+    /// One for each occupied 5 mm voxel.
+    pub points: Cloud<Camera>,
+    /// What it stands on, facing the camera.
+    pub support: Plane<Camera>,
+    pub bbox: PixelBox,
+}
+
+/// The objects in a frame, those with the most points first.
+pub fn find_objects(frame: &Frame, config: &PreprocessConfig) -> Result<Vec<ObjectCloud>, FrameError> {
+    let intrinsics = frame.intrinsics();
+    let region = config.region.map(|region| region.within(intrinsics)).transpose()?;
+    let grid = Grid::back_project(frame, config.max_depth);
+    let surfaces = Surfaces::find(&grid);
+    let voxels = clusters::voxelize(&grid, &surfaces, region);
+    let mut clusters = clusters::split(voxels);
+    clusters.retain(|cluster| clusters::diagonal(cluster) <= config.max_object_size);
+    if region.is_some() {
+        clusters = vec![clusters.concat()];
+    }
+    let standing = support::stand_on_surfaces(clusters, &surfaces);
+    let mut objects: Vec<_> = (standing.into_iter())
+        .map(|(points, support)| ObjectCloud { bbox: PixelBox::around(&points, intrinsics), points, support })
+        .collect();
+    objects.sort_by_key(|object| std::cmp::Reverse(object.points.len()));
+    objects.truncate(config.max_objects);
+    Ok(objects)
+}
+
+/// How far a reading may lie from a plane and still belong to it. A stereo camera's error grows with depth squared.
+#[inline]
+fn tolerance(depth: f32) -> f32 {
+    0.004 + 0.006 * depth * depth
+}

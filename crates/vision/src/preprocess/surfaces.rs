@@ -1,0 +1,161 @@
+//! Finds the table, floor and walls. It works on cells of the grid, which average the noise away and are few.
+
+use akb_geometry::{Camera, Plane, Random, seeded};
+use nalgebra::{Point3, UnitVector3, Vector3};
+use petgraph::unionfind::UnionFind;
+use rand::seq::IndexedRandom;
+
+use super::grid::Grid;
+use super::tolerance;
+
+/// Grid points along a cell's side.
+const CELL: usize = 6;
+/// One bit of a `SurfaceSet` each.
+const MAX_PLANES: usize = 8;
+const MIN_CELLS: usize = 30;
+const HYPOTHESES: usize = 24;
+const SCORED_CELLS: usize = 300;
+/// cos 28°
+const MIN_NORMAL_AGREEMENT: f32 = 0.88;
+/// A flat region with a longer diagonal, in metres, is not the face of an object on a table.
+const MIN_SURFACE_SIZE: f32 = 0.55;
+/// How many cells past its own a surface still claims points, which covers the noisy strip around an object.
+const REACH: usize = 4;
+
+/// Bit n stands for `Surfaces::all[n]`.
+pub type SurfaceSet = u8;
+
+#[derive(Clone, Copy)]
+pub struct Cell {
+    index: usize,
+    pub center: Point3<f32>,
+    normal: UnitVector3<f32>,
+}
+
+pub struct Surface {
+    pub plane: Plane<Camera>,
+    pub cells: Vec<Cell>,
+}
+
+pub struct Surfaces {
+    pub all: Vec<Surface>,
+    columns: usize,
+    rows: usize,
+    nearby: Vec<SurfaceSet>,
+}
+
+impl Surfaces {
+    pub fn find(grid: &Grid) -> Self {
+        let (columns, rows) = (grid.width.div_ceil(CELL), grid.height.div_ceil(CELL));
+        let mut surfaces = Self { all: Vec::new(), columns, rows, nearby: vec![0; columns * rows] };
+        let mut free = oriented_cells(&cell_centers(grid, columns, rows), columns);
+        // A fixed seed: the same frame always gives the same objects.
+        let mut random = seeded(0, 0);
+        for _ in 0..MAX_PLANES {
+            let Some(plane) = largest_plane(&free, &mut random) else { break };
+            let cells: Vec<_> = free.extract_if(.., |cell| cell.lies_on(&plane)).collect();
+            if cells.len() < MIN_CELLS {
+                break;
+            }
+            if surfaces.has_wide_region(&cells) {
+                surfaces.add(Surface { plane, cells });
+            }
+        }
+        surfaces
+    }
+
+    /// The surfaces that are seen close to a point of the grid.
+    #[inline]
+    pub fn near(&self, x: usize, y: usize) -> SurfaceSet {
+        self.nearby[y / CELL * self.columns + x / CELL]
+    }
+
+    #[inline]
+    pub fn members(&self, set: SurfaceSet) -> impl Iterator<Item = &Surface> {
+        self.all.iter().enumerate().filter(move |(bit, _)| set >> bit & 1 == 1).map(|(_, surface)| surface)
+    }
+
+    fn add(&mut self, surface: Surface) {
+        for cell in &surface.cells {
+            let (column, row) = (cell.index % self.columns, cell.index / self.columns);
+            for line in self.nearby.chunks_mut(self.columns).take(row + REACH + 1).skip(row.saturating_sub(REACH)) {
+                for set in line.iter_mut().take(column + REACH + 1).skip(column.saturating_sub(REACH)) {
+                    *set |= 1 << self.all.len();
+                }
+            }
+        }
+        self.all.push(surface);
+    }
+
+    /// Whether some connected region is too long for an object, or runs out of the image on two sides.
+    fn has_wide_region(&self, cells: &[Cell]) -> bool {
+        let mut member = vec![false; self.nearby.len()];
+        let mut regions = UnionFind::<usize>::new(member.len());
+        for &Cell { index, .. } in cells {
+            member[index] = true;
+            let (left, above) = ((index % self.columns > 0).then(|| index - 1), index.checked_sub(self.columns));
+            for neighbor in [left, above].into_iter().flatten().filter(|&neighbor| member[neighbor]) {
+                regions.union(index, neighbor);
+            }
+        }
+        let mut extents = vec![None; member.len()];
+        cells.iter().any(|cell| {
+            let (low, high, borders, count) =
+                extents[regions.find_mut(cell.index)].get_or_insert((cell.center, cell.center, [false; 4], 0));
+            (*low, *high, *count) = (low.inf(&cell.center), high.sup(&cell.center), *count + 1);
+            let (column, row) = (cell.index % self.columns, cell.index / self.columns);
+            let gaps = [column, row, self.columns - 1 - column, self.rows - 1 - row];
+            *borders = std::array::from_fn(|side| borders[side] || gaps[side] <= 2);
+            let runs_out = borders.iter().filter(|&&touched| touched).count() >= 2;
+            *count >= MIN_CELLS && (runs_out || (*high - *low).norm() > MIN_SURFACE_SIZE)
+        })
+    }
+}
+
+impl Cell {
+    fn lies_on(&self, plane: &Plane<Camera>) -> bool {
+        plane.height(&self.center).abs() < tolerance(self.center.z)
+            && plane.normal.dot(&self.normal) > MIN_NORMAL_AGREEMENT
+    }
+}
+
+/// The plane through cells, of which the near ones count most.
+pub fn fit_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Option<Plane<Camera>> {
+    Plane::fit(cells.map(|cell| (cell.center, tolerance(cell.center.z).powi(-2))))
+}
+
+/// The mean of each cell that has readings in at least half of its points.
+fn cell_centers(grid: &Grid, columns: usize, rows: usize) -> Vec<Option<Point3<f32>>> {
+    let mut sums = vec![(Vector3::zeros(), 0); columns * rows];
+    for (y, row) in grid.points.chunks(grid.width).enumerate() {
+        for (points, (sum, count)) in row.chunks(CELL).zip(&mut sums[y / CELL * columns..]) {
+            for point in points {
+                *sum += point.coords;
+                *count += usize::from(point.z > 0.0);
+            }
+        }
+    }
+    sums.into_iter().map(|(sum, count)| (2 * count >= CELL * CELL).then(|| (sum / count as f32).into())).collect()
+}
+
+fn oriented_cells(centers: &[Option<Point3<f32>>], columns: usize) -> Vec<Cell> {
+    let cell = |index: usize| {
+        let center = centers[index]?;
+        let at = |neighbor: Option<usize>| neighbor.and_then(|neighbor| *centers.get(neighbor)?).unwrap_or(center);
+        let column = index % columns;
+        let across = at((column + 1 < columns).then_some(index + 1)) - at((column > 0).then(|| index - 1));
+        let down = at(Some(index + columns)) - at(index.checked_sub(columns));
+        Some(Cell { index, center, normal: UnitVector3::try_new(down.cross(&across), 1e-12)? })
+    };
+    (0..centers.len()).filter_map(cell).collect()
+}
+
+/// RANSAC in which one cell is a whole hypothesis, since it has a normal. Each is polished before it is scored.
+fn largest_plane(cells: &[Cell], random: &mut Random) -> Option<Plane<Camera>> {
+    let refit = |plane: Plane<Camera>, cells: &[Cell]| fit_cells(cells.iter().filter(|cell| cell.lies_on(&plane)));
+    let scored: Vec<_> = cells.sample(random, SCORED_CELLS).copied().collect();
+    let hypotheses =
+        scored.iter().take(HYPOTHESES).filter_map(|cell| refit(Plane::new(cell.normal, cell.center), &scored));
+    let best = hypotheses.max_by_key(|plane| scored.iter().filter(|cell| cell.lies_on(plane)).count())?;
+    (0..3).try_fold(best, |plane, _| refit(plane, cells))
+}
