@@ -1,1 +1,3 @@
 //! The simulated scene: arm, hand, objects and a noisy depth camera.
+
+pub mod camera;
