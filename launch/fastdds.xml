@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--
+  Fast DDS gives each process 512 kB of shared memory to send from, and best-effort images that need more are lost.
+  This has room for several 1280x720 frames. It adds no network transport, so discovery still follows the ROS_*
+  variables.
+-->
+<dds xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
+  <profiles>
+    <transport_descriptors>
+      <transport_descriptor>
+        <transport_id>same_machine</transport_id>
+        <type>SHM</type>
+        <segment_size>25165824</segment_size>
+        <port_queue_capacity>2048</port_queue_capacity>
+      </transport_descriptor>
+    </transport_descriptors>
+    <participant profile_name="akbnet" is_default_profile="true">
+      <rtps>
+        <userTransports>
+          <transport_id>same_machine</transport_id>
+        </userTransports>
+      </rtps>
+    </participant>
+  </profiles>
+</dds>

@@ -1,0 +1,5 @@
+string category
+float32 confidence  # 0 to 1
+bool confident  # whether the estimate is good enough to act on
+Part[] parts  # the base comes first
+Joint[] joints

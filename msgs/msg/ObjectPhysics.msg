@@ -1,0 +1,1 @@
+PartPhysics[] parts  # in the order of the ArticulatedObject's parts

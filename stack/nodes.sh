@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Builds the Rust workspace and installs its programs, for ./akb and for colcon alike.
+
+messages_version=$(fingerprint msgs)
+
+require_compilers() {
+  require cargo "install Rust from https://rustup.rs"
+  require c++ "install a C++ compiler with 'sudo apt install build-essential'"
+}
+
+# r2r generates Rust for the packages on this list, and again only when the list changes. Hence the last entry,
+# which is no package.
+choose_message_packages() {
+  local packages
+  packages=$(sed -En 's#.*<depend[^>]*>(.*_(msgs|srvs))</depend>.*#\1#p' "$checkout/nodes/package.xml" | tr '\n' ';')
+  export IDL_PACKAGE_FILTER=${packages}version_$messages_version
+}
+
+# install_programs PREFIX
+install_programs() {
+  local report program destination
+  report=$(cd "$checkout" && cargo build --release --workspace --message-format=json-render-diagnostics)
+  mkdir -p "$1/bin" "$1/lib/akbnet"
+  while read -r program; do
+    destination=$1/lib/akbnet/${program##*/}
+    [[ $program == */akb ]] && destination=$1/bin/akb
+    # By renaming, so that a program that is running keeps its file.
+    cp "$program" "$destination.new" && mv "$destination.new" "$destination"
+  done < <(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' <<<"$report")
+}
