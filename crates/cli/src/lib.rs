@@ -1,1 +1,5 @@
-//! The akb command: its arguments and its launcher.
+//! The `akb` command: its arguments, where its programs are installed, and its launcher. Links nothing native.
+
+pub mod args;
+pub mod install;
+pub mod launch;

@@ -1,0 +1,64 @@
+//! Every argument of `akb`. The helpers in `lib/akbnet/` are started with the same arguments, and parse them again.
+
+use std::ffi::OsString;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Sees an articulated object with a depth camera, and opens it with a Franka Panda.
+#[derive(Debug, Parser)]
+#[command(name = "akb", bin_name = "akb", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Start a graph of nodes, and run it until Ctrl-C
+    Launch(LaunchArgs),
+    /// Run a program with ROS 2, our messages and rclpy at hand
+    Env {
+        program: OsString,
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Set up and build, without running anything (checkout only)
+    Build,
+    /// Run the tests (checkout only)
+    Test {
+        /// Only the tests whose names contain this
+        filter: Option<String>,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct LaunchArgs {
+    /// sim, perception, camera, bag, or the path of a YAML launch file
+    pub name: String,
+    /// Launch arguments, such as path:=recording.mcap
+    #[arg(value_name = "NAME:=VALUE", value_parser = name_and_value)]
+    pub arguments: Vec<(String, String)>,
+    /// List the launch arguments and stop
+    #[arg(long, short)]
+    pub show_args: bool,
+    /// Print each node's command line and stop
+    #[arg(long, short, conflicts_with = "show_args")]
+    pub print: bool,
+}
+
+fn name_and_value(argument: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = argument.split_once(":=").ok_or("write it as name:=value")?;
+    Ok((name.into(), value.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_arguments_do_not_contradict_each_other() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,43 @@
+//! `akb`: checks the arguments, then launches a graph or hands over to the helper that has the libraries.
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::{self, ExitCode};
+
+use akb_cli::args::{Cli, Command};
+use akb_cli::{install, launch};
+use anyhow::{Context, Result, bail};
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("akb: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Launch(args) => launch::run(&args),
+        Command::Env { program, arguments } => become_program(program, arguments),
+        Command::Build | Command::Test { .. } => bail!("this command needs the sources: run it as ./akb in a checkout"),
+    }
+}
+
+#[allow(dead_code)]
+fn become_helper(name: &str) -> Result<()> {
+    become_program(install::program(install::PACKAGE, name)?.into(), std::env::args_os().skip(1).collect())
+}
+
+/// Returns only on failure.
+fn become_program(program: OsString, arguments: Vec<OsString>) -> Result<()> {
+    const PROFILE: &str = "FASTRTPS_DEFAULT_PROFILES_FILE";
+    let mut command = process::Command::new(&program);
+    if std::env::var_os(PROFILE).is_none() {
+        command.env(PROFILE, install::share(install::PACKAGE)?.join("launch/fastdds.xml"));
+    }
+    Err(command.args(arguments).exec()).with_context(|| format!("cannot run {}", program.display()))
+}
