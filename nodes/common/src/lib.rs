@@ -1,0 +1,15 @@
+//! What the nodes share, so that each of them only converts a message, calls a library and publishes.
+
+pub mod convert;
+mod health;
+mod inbox;
+mod node;
+mod parameters;
+mod recorder;
+mod schema;
+pub mod tf;
+pub mod topics;
+
+pub use inbox::{Inbox, Stamped};
+pub use node::{Node, run, run_until_interrupted};
+pub use recorder::Recorder;

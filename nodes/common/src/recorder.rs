@@ -1,0 +1,117 @@
+//! Records topics to an MCAP that `ros2 bag play` and the `rosbags` package read.
+
+use std::collections::BTreeMap;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+
+use anyhow::{Context, Result, anyhow};
+use futures::StreamExt;
+use mcap::records::MessageHeader;
+use r2r::qos::DurabilityPolicy;
+use tokio::sync::mpsc;
+
+use crate::topics::Topic;
+use crate::{Node, convert, schema};
+
+/// Messages that may wait for the disk. Beyond that they are dropped, and counted on `/diagnostics`.
+const QUEUE: usize = 256;
+
+/// How rosbag2 spells "reliable and transient local", so that a replayed `/tf_static` reaches late subscribers.
+const LATCHED_QOS: &str = "[{history: 1, depth: 1, reliability: 1, durability: 1, liveliness: 1, \
+    deadline: {sec: 0, nsec: 0}, lifespan: {sec: 0, nsec: 0}, liveliness_lease_duration: {sec: 0, nsec: 0}, \
+    avoid_ros_namespace_conventions: false}]";
+
+/// Writes to `PATH.part`, and renames that when it is finished or dropped.
+pub struct Recorder {
+    node: Node,
+    queue: mpsc::Sender<Entry>,
+    channels: u16,
+    subscriptions: Vec<tokio::task::JoinHandle<()>>,
+    writer: Option<JoinHandle<Result<()>>>,
+}
+
+enum Entry {
+    Channel { id: u16, topic: &'static str, type_name: &'static str, definition: String, qos: &'static str },
+    Message(MessageHeader, Vec<u8>),
+    End,
+}
+
+impl Recorder {
+    pub fn create(node: &Node, path: &Path) -> Result<Self> {
+        fs_err::create_dir_all(path.with_file_name(""))?;
+        let file = fs_err::File::create(format!("{}.part", path.display()))?;
+        let (queue, entries) = mpsc::channel(QUEUE);
+        let path = path.to_owned();
+        let writer = std::thread::spawn(move || write(file, entries, path));
+        Ok(Self { node: node.clone(), queue, channels: 0, subscriptions: Vec::new(), writer: Some(writer) })
+    }
+
+    pub fn record<T>(&mut self, topic: &Topic<T>) -> Result<()> {
+        self.channels += 1;
+        let (id, type_name) = (self.channels, topic.type_name);
+        let qos = if topic.qos.durability == DurabilityPolicy::TransientLocal { LATCHED_QOS } else { "" };
+        self.send(Entry::Channel { id, topic: topic.name, type_name, definition: schema::definition(type_name)?, qos });
+
+        let mut messages = self.node.ros().subscribe_raw(topic.name, type_name, topic.qos.clone().keep_last(100))?;
+        let (node, queue) = (self.node.clone(), self.queue.clone());
+        self.subscriptions.push(tokio::spawn(async move {
+            while let Some(bytes) = messages.next().await {
+                let time = convert::nanoseconds(&node.now()) as u64;
+                let header = MessageHeader { channel_id: id, sequence: 0, log_time: time, publish_time: time };
+                if queue.try_send(Entry::Message(header, bytes)).is_err() {
+                    node.count("not recorded", 1);
+                    node.warn("the recording is missing messages: the disk is too slow or full");
+                }
+            }
+        }));
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.close()
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let Some(writer) = self.writer.take() else { return Ok(()) };
+        self.subscriptions.iter().for_each(tokio::task::JoinHandle::abort);
+        self.send(Entry::End);
+        writer.join().map_err(|_| anyhow!("the recorder crashed"))?
+    }
+
+    /// Waits for room. If the writer has failed, `finish` tells why.
+    fn send(&self, entry: Entry) {
+        _ = futures::executor::block_on(tokio::task::unconstrained(self.queue.send(entry)));
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if let Err(error) = self.close() {
+            self.node.warn(format_args!("{error:#}"));
+        }
+    }
+}
+
+fn write(file: fs_err::File, mut entries: mpsc::Receiver<Entry>, path: PathBuf) -> Result<()> {
+    let unfinished = file.path().to_owned();
+    let write_all = || {
+        let options = mcap::WriteOptions::new().profile("ros2").compression_level(1).compression_threads(0);
+        let mut writer = options.create(BufWriter::new(file))?;
+        while let Some(entry) = entries.blocking_recv() {
+            match entry {
+                Entry::Channel { id, topic, type_name, definition, qos } => {
+                    let schema = writer.add_schema(type_name, "ros2msg", definition.as_bytes())?;
+                    let metadata = BTreeMap::from([("offered_qos_profiles".into(), qos.into())]);
+                    writer.add_channel_with_id(id, schema, topic, "cdr", &metadata)?;
+                }
+                Entry::Message(header, bytes) => writer.write_to_known_channel(&header, &bytes)?,
+                Entry::End => break,
+            }
+        }
+        writer.finish()?;
+        writer.into_inner().into_inner()?.sync_all()?;
+        anyhow::Ok(fs_err::rename(&unfinished, &path)?)
+    };
+    write_all().with_context(|| format!("cannot record to {}", path.display()))
+}
