@@ -18,6 +18,11 @@ impl Intrinsics {
         Self { width, height, fx: focal_length, fy: focal_length, cx: middle(width), cy: middle(height) }
     }
 
+    /// From the `k` of a ROS `CameraInfo`.
+    pub fn from_row_major(width: u32, height: u32, [fx, _, cx, _, fy, cy, ..]: [f64; 9]) -> Self {
+        Self { width, height, fx, fy, cx, cy }
+    }
+
     /// An uncalibrated ROS camera publishes zeros, and some tools write fractions of the image's size.
     pub fn is_calibrated(&self) -> bool {
         [self.fx, self.fy].iter().all(|focal_length| (10.0..1e5).contains(focal_length))

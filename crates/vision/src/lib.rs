@@ -1,5 +1,6 @@
-//! Depth frames, their files, and the object clouds in them.
+//! Depth frames, their files and bags, and the object clouds in them.
 
+pub mod bag;
 mod error;
 mod folder;
 mod frame;
