@@ -2,12 +2,14 @@
 
 mod geometry;
 mod objects;
+mod vision;
 
 use anyhow::Result;
 use r2r::builtin_interfaces::msg::Time;
 use r2r::std_msgs::msg::Header;
 
 pub use self::objects::{articulated_object, part_features};
+pub use self::vision::{camera_info, color_image, depth_image, raw_image};
 
 pub trait ToMessage<M> {
     fn to_message(&self) -> M;

@@ -1,0 +1,177 @@
+//! A RealSense, or a recording in its own `.bag` format, through librealsense.
+
+use std::collections::HashSet;
+use std::ffi::CString;
+use std::path::Path;
+use std::time::Duration;
+
+use akb_node::tf::CAMERA_FRAME;
+use akb_node::{Node, convert};
+use akb_vision::{DepthImage, Frame, Intrinsics, RawImage, decode_color};
+use anyhow::{Context as _, Result, bail, ensure};
+use realsense_rust::config::Config;
+use realsense_rust::context::Context;
+use realsense_rust::device::Device;
+use realsense_rust::frame::{ColorFrame, CompositeFrame, DepthFrame, FrameEx, ImageFrame};
+use realsense_rust::kind::{Rs2CameraInfo, Rs2Format, Rs2Option, Rs2StreamKind};
+use realsense_rust::pipeline::{ActivePipeline, InactivePipeline};
+use realsense_rust::processing_blocks::align::Align;
+
+use crate::clock::DeviceClock;
+use crate::{Output, Settings};
+
+/// With no frame for this long, a camera is lost and a recording has ended.
+const SILENCE: Duration = Duration::from_secs(3);
+const RETRY_PERIOD: Duration = Duration::from_secs(1);
+
+/// Fails if the camera cannot be opened at first. Once it has been, it is opened again after every loss.
+pub async fn stream(node: &Node, settings: &Settings, output: &mut Output) -> Result<()> {
+    let mut opened = Ok(Stream::from_camera(settings)?);
+    loop {
+        let cause = match opened {
+            Ok(stream) => stream.publish_all(node, output).await.1,
+            Err(cause) => cause,
+        };
+        node.warn(format_args!("the camera is lost, and will be tried again: {cause:#}"));
+        tokio::time::sleep(RETRY_PERIOD).await;
+        opened = Stream::from_camera(settings);
+    }
+}
+
+pub async fn play(node: &Node, path: &Path, repeat: bool, output: &mut Output) -> Result<()> {
+    let cannot_play = || format!("librealsense cannot play {}, which may be cut short or from another device", path.display());
+    let mut config = Config::new();
+    config.enable_device_from_file(path, repeat).with_context(cannot_play)?;
+    let (frames, end) =
+        Stream::start(&Context::new()?, config).with_context(cannot_play)?.publish_all(node, output).await;
+    if frames == 0 || repeat { Err(end).with_context(cannot_play) } else { Ok(()) }
+}
+
+struct Stream {
+    pipeline: ActivePipeline,
+    /// Moves the depth into the colour camera's view, if there is colour.
+    align: Option<Align>,
+    /// Metres to one count of the depth image.
+    depth_unit: f32,
+}
+
+impl Stream {
+    fn from_camera(settings: &Settings) -> Result<Self> {
+        let Settings { serial, width, height, fps, .. } = settings;
+        let context = Context::new()?;
+        let devices = context.query_devices(HashSet::new());
+        let serials: Vec<_> = devices.iter().map(|device| info(device, Rs2CameraInfo::SerialNumber)).collect();
+        let chosen = choose(&serials, serial)?;
+
+        let mut config = Config::new();
+        config.enable_device_from_serial(&CString::new(serials[chosen].as_str())?)?;
+        for (kind, format) in [(Rs2StreamKind::Depth, Rs2Format::Z16), (Rs2StreamKind::Color, Rs2Format::Rgb8)] {
+            config.enable_stream(kind, None, (*width).into(), (*height).into(), format, (*fps).into())?;
+        }
+        let usb = info(&devices[chosen], Rs2CameraInfo::UsbTypeDescriptor);
+        Self::start(&context, config)
+            .with_context(|| format!("the camera, on USB {usb}, cannot stream {width}x{height} at {fps} fps"))
+    }
+
+    fn start(context: &Context, config: Config) -> Result<Self> {
+        let pipeline = InactivePipeline::try_from(context)?.start(Some(config))?;
+        let profile = pipeline.profile();
+        let has = |kind| profile.streams().iter().any(|stream| stream.kind() == kind);
+        ensure!(has(Rs2StreamKind::Depth), "it has no depth stream");
+        let align = has(Rs2StreamKind::Color).then(|| Align::new(Rs2StreamKind::Color, 1)).transpose()?;
+        let depth_unit = profile.device().sensors().iter().find_map(|sensor| sensor.get_option(Rs2Option::DepthUnits));
+        Ok(Self { pipeline, align, depth_unit: depth_unit.context("it does not tell its depth unit")? })
+    }
+
+    /// Returns how many frames came, and why no more do.
+    async fn publish_all(mut self, node: &Node, output: &mut Output) -> (u64, anyhow::Error) {
+        let (mut clock, mut count) = (DeviceClock::default(), 0);
+        loop {
+            // Waiting blocks, so this is where Ctrl-C is seen.
+            tokio::task::yield_now().await;
+            let frames = match self.pipeline.wait(Some(SILENCE)) {
+                Ok(frames) => frames,
+                Err(cause) => return (count, cause.into()),
+            };
+            let arrival = convert::nanoseconds(&node.now());
+            count += 1;
+            node.report(self.frame(frames).and_then(|(device_ms, frame)| {
+                output.publish(
+                    &convert::header(convert::stamp(clock.capture_time(device_ms, arrival)), CAMERA_FRAME),
+                    &frame,
+                )
+            }));
+        }
+    }
+
+    /// With its time on the device's clock, in milliseconds.
+    fn frame(&mut self, mut frames: CompositeFrame) -> Result<(f64, Frame)> {
+        if let Some(align) = &mut self.align {
+            // Without colour, the alignment would pass the depth on as it is.
+            ensure!(!frames.frames_of_type::<ColorFrame>().is_empty(), "the camera sent depth without colour");
+            align.queue(frames)?;
+            frames = align.wait(SILENCE)?;
+        }
+        let depth = frames.frames_of_type::<DepthFrame>().pop().context("the camera sent colour without depth")?;
+        // Depth alone is enough, so colour in another format costs only the colour.
+        let color = frames.frames_of_type::<ColorFrame>().pop().and_then(|color| decode_color(raw(&color)).ok());
+        let lens = depth.stream_profile().intrinsics()?;
+        let intrinsics = Intrinsics {
+            width: lens.width() as u32,
+            height: lens.height() as u32,
+            fx: lens.fx().into(),
+            fy: lens.fy().into(),
+            cx: lens.ppx().into(),
+            cy: lens.ppy().into(),
+        };
+        Ok((
+            depth.timestamp(),
+            Frame::new(DepthImage::decode_with_unit(raw(&depth), self.depth_unit)?, intrinsics, color)?,
+        ))
+    }
+}
+
+fn raw<K>(image: &ImageFrame<K>) -> RawImage<'_> {
+    let encoding = match image.stream_profile().format() {
+        Rs2Format::Z16 => "16UC1",
+        Rs2Format::Rgb8 => "rgb8",
+        Rs2Format::Bgr8 => "bgr8",
+        Rs2Format::Rgba8 => "rgba8",
+        Rs2Format::Bgra8 => "bgra8",
+        _ => "a format that only librealsense has",
+    };
+    // SAFETY: librealsense keeps this many bytes at this address until the frame is dropped.
+    let data =
+        unsafe { std::slice::from_raw_parts(std::ptr::from_ref(image.get_data()).cast(), image.get_data_size()) };
+    let (width, height, step) = (image.width() as u32, image.height() as u32, image.stride() as u32);
+    RawImage { encoding, width, height, step, big_endian: false, data }
+}
+
+fn info(device: &Device, what: Rs2CameraInfo) -> String {
+    device.info(what).map_or("unknown".into(), |text| text.to_string_lossy().into_owned())
+}
+
+/// Among several cameras none is taken by chance, because a calibration belongs to one of them.
+fn choose(serials: &[String], wanted: &str) -> Result<usize> {
+    let connected = serials.join(", ");
+    match (serials, wanted) {
+        ([_], "") => Ok(0),
+        ([], "") => bail!("no RealSense is connected, or librealsense's udev rules are not installed"),
+        (_, "") => bail!("choose one of the RealSense cameras [{connected}] with serial:="),
+        _ => (serials.iter().position(|serial| serial == wanted))
+            .with_context(|| format!("there is no RealSense with the serial number {wanted} among [{connected}]")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_camera_is_taken_only_if_it_is_alone_or_named() {
+        let two = ["0123".to_owned(), "4567".to_owned()];
+        assert_eq!((choose(&two[..1], "").unwrap(), choose(&two, "4567").unwrap()), (0, 1));
+        assert!(choose(&two, "").unwrap_err().to_string().contains("[0123, 4567] with serial:="));
+        assert!(choose(&two, "123").unwrap_err().to_string().contains("serial number 123"));
+    }
+}
