@@ -17,9 +17,14 @@ pub const TOOL_LINK: &str = "panda_hand_tcp";
 pub enum Drive {
     Fixed,
     /// Turned about its z axis by one of the arm's joints.
-    Joint { index: usize, max_torque_nm: f64 },
+    Joint {
+        index: usize,
+        max_torque_nm: f64,
+    },
     /// Slid by half the gripper's width.
-    Finger { axis: Vector3<f64> },
+    Finger {
+        axis: Vector3<f64>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -89,7 +89,8 @@ impl Panda {
             // A joint that heads for a limit leaves more and more of the work to the others.
             let heading = least_motion(&jacobian, &Joints::repeat(1.0), &error);
             let off_centre = (2.0 * joints - lower - upper).component_div(&(upper - lower));
-            let mobility = off_centre.zip_map(&heading, |off, step| if off * step > 0.0 { 1.0 - off * off } else { 1.0 });
+            let mobility =
+                off_centre.zip_map(&heading, |off, step| if off * step > 0.0 { 1.0 - off * off } else { 1.0 });
             let step = least_motion(&jacobian, &mobility, &error).cap_magnitude(MAX_STEP_RAD);
             joints = (joints + step).sup(&lower).inf(&upper);
         }

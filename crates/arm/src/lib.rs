@@ -11,7 +11,7 @@ mod kinematics;
 mod safety;
 
 pub use clearance::{collision_pose, collision_shape};
-pub use command::{ArmCommand, ArmState, MAX_GRIPPER_WIDTH_M, MAX_GRIP_FORCE_N};
+pub use command::{ArmCommand, ArmState, MAX_GRIP_FORCE_N, MAX_GRIPPER_WIDTH_M};
 pub use description::{BASE_LINK, Drive, HAND_LINK, Inertial, Link, Panda, TOOL_LINK, URDF};
 pub use kinematics::{JOINT_COUNT, Joints, home, pose_error};
 pub use safety::{Rejection, SafetyFilter, SafetyLimits};

@@ -11,7 +11,14 @@ const STEP_S: f64 = 0.01;
 
 fn state_at_home() -> ArmState {
     let tool = Panda::get().tool_pose(&home());
-    ArmState { time_s: 0.0, joints: home(), tool, tool_velocity: Vector3::zeros(), gripper_width_m: 0.08, grasping: false }
+    ArmState {
+        time_s: 0.0,
+        joints: home(),
+        tool,
+        tool_velocity: Vector3::zeros(),
+        gripper_width_m: 0.08,
+        grasping: false,
+    }
 }
 
 fn command_to(tool: Isometry3<f64>) -> ArmCommand {
