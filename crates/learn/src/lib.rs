@@ -5,6 +5,7 @@ mod checkpoint;
 mod device;
 mod layers;
 mod parameters;
+pub mod rl;
 
 pub use adam::Adam;
 pub use checkpoint::{Checkpoint, CheckpointError};
