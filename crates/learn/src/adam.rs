@@ -1,10 +1,12 @@
 use tch::Tensor;
 
-use crate::{Checkpoint, CheckpointError, Parameters};
+use crate::{Checkpoint, CheckpointError, Parameters, training_precision};
 
 const MEAN_DECAY: f64 = 0.9;
 const SQUARE_DECAY: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
+/// Narrower matrices are taken for input and output layers.
+const MIN_HIDDEN_WIDTH: i64 = 48;
 
 /// Adam over one network's flat parameters. Unlike tch's optimiser, its state can be saved.
 pub struct Adam {
@@ -12,12 +14,23 @@ pub struct Adam {
     mean: Tensor,
     square: Tensor,
     steps: i64,
+    /// The start and shape of each matrix whose step is orthogonalised.
+    matrices: Vec<(i64, [i64; 2])>,
 }
 
 impl Adam {
     pub fn new(parameters: &Parameters) -> Self {
         let weights = parameters.flat();
-        Self { mean: weights.zeros_like(), square: weights.zeros_like(), weights, steps: 0 }
+        Self { mean: weights.zeros_like(), square: weights.zeros_like(), weights, steps: 0, matrices: Vec::new() }
+    }
+
+    /// With the Muon step for the hidden layers' matrices: the momentum, with its singular values made equal.
+    pub fn orthogonalizing(parameters: &Parameters) -> Self {
+        let hidden = |(start, shape): (i64, Vec<i64>)| match shape[..] {
+            [rows, columns] if rows.min(columns) >= MIN_HIDDEN_WIDTH => Some((start, [rows, columns])),
+            _ => None,
+        };
+        Self { matrices: parameters.layout().filter_map(hidden).collect(), ..Self::new(parameters) }
     }
 
     /// `gradient` comes from `Parameters::gradient`.
@@ -28,7 +41,15 @@ impl Adam {
         let [mean_bias, square_bias] = [MEAN_DECAY, SQUARE_DECAY].map(|decay| 1.0 - decay.powf(self.steps as f64));
         let mut divisor = self.square.sqrt();
         divisor += EPSILON * square_bias.sqrt();
-        let _ = self.weights.addcdiv_(&(&self.mean * (-learning_rate * square_bias.sqrt() / mean_bias)), &divisor);
+        let mut step = &self.mean / divisor;
+        step *= -learning_rate * square_bias.sqrt() / mean_bias;
+        for &(start, shape @ [rows, columns]) in &self.matrices {
+            let matrix = |flat: &Tensor| flat.narrow(0, start, rows * columns).view(shape);
+            let direction = orthogonalize(&matrix(&self.mean).lerp(&matrix(gradient), 1.0 - MEAN_DECAY));
+            // The factor gives it the size of a typical Adam step, so that one learning rate serves both.
+            matrix(&step).copy_(&(direction * (-learning_rate * 0.2 * (rows.max(columns) as f64).sqrt())));
+        }
+        self.weights += step;
     }
 
     pub fn store(&self, checkpoint: &mut Checkpoint, prefix: &str) {
@@ -43,6 +64,18 @@ impl Adam {
         self.steps = checkpoint.get(&format!("{prefix}steps"))?;
         Ok(())
     }
+}
+
+/// Newton-Schulz iterations, which bring all singular values near 1.
+fn orthogonalize(matrix: &Tensor) -> Tensor {
+    if matrix.size()[0] > matrix.size()[1] {
+        return orthogonalize(&matrix.tr()).tr();
+    }
+    let start = (matrix / (matrix.norm() + 1e-12)).to_kind(training_precision(matrix.device()));
+    (0..5).fold(start, |x, _| {
+        let gram = x.mm(&x.tr());
+        (gram.mm(&gram) * 2.0315 - gram * 4.775).mm(&x) + x * 3.4445
+    })
 }
 
 #[cfg(test)]

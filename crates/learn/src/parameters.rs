@@ -57,6 +57,13 @@ impl Parameters {
         self.flat.shallow_clone()
     }
 
+    /// Where each tensor starts in `flat`, and its shape.
+    pub fn layout(&self) -> impl Iterator<Item = (i64, Vec<i64>)> {
+        self.named
+            .iter()
+            .scan(0, |end, (_, tensor)| Some((std::mem::replace(end, *end + tensor.numel() as i64), tensor.size())))
+    }
+
     /// The gradient of `loss`, laid out like `flat`. Other networks' parameters are not differentiated.
     pub fn gradient(&self, loss: &Tensor) -> Tensor {
         let tensors: Vec<_> = self.named.iter().map(|(_, tensor)| tensor).collect();
