@@ -1,1 +1,23 @@
-//! Overlays, plots and animations.
+//! Plots, overlays and animations.
+
+mod animation;
+mod drawing;
+mod overlay;
+mod plot;
+
+pub use animation::Animation;
+pub use drawing::{caption, part_color};
+pub use overlay::overlay;
+pub use plot::{Curve, plot_curves};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error(transparent)]
+    File(#[from] akb_files::FileError),
+    #[error(transparent)]
+    Png(#[from] akb_vision::FrameError),
+    #[error("cannot encode the animation: {0}")]
+    Gif(#[from] image::ImageError),
+    #[error("cannot draw the plot: {0}")]
+    Plot(String),
+}
