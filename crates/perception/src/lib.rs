@@ -1,1 +1,7 @@
 //! From an object's cloud to its parts, joints and physics.
+
+pub mod physics;
+pub mod pose;
+
+pub use physics::PhysicsEstimator;
+pub use pose::{Perceived, PoseEstimator};
