@@ -3,3 +3,10 @@
 pub mod args;
 pub mod install;
 pub mod launch;
+
+/// How `akb` and its helpers end: a failure is one line with its causes.
+pub fn exit_code(outcome: anyhow::Result<()>) -> std::process::ExitCode {
+    let Err(error) = outcome else { return std::process::ExitCode::SUCCESS };
+    eprintln!("akb: {error:#}");
+    std::process::ExitCode::FAILURE
+}

@@ -10,24 +10,18 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 
 fn main() -> ExitCode {
-    match run(Cli::parse().command) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("akb: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    akb_cli::exit_code(run(Cli::parse().command))
 }
 
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Launch(args) => launch::run(&args),
+        Command::Offline(_) => become_helper("akb_offline"),
         Command::Env { program, arguments } => become_program(program, arguments),
         Command::Build | Command::Test { .. } => bail!("this command needs the sources: run it as ./akb in a checkout"),
     }
 }
 
-#[allow(dead_code)]
 fn become_helper(name: &str) -> Result<()> {
     become_program(install::program(install::PACKAGE, name)?.into(), std::env::args_os().skip(1).collect())
 }

@@ -39,7 +39,8 @@ pub async fn stream(node: &Node, settings: &Settings, output: &mut Output) -> Re
 }
 
 pub async fn play(node: &Node, path: &Path, repeat: bool, output: &mut Output) -> Result<()> {
-    let cannot_play = || format!("librealsense cannot play {}, which may be cut short or from another device", path.display());
+    let cannot_play =
+        || format!("librealsense cannot play {}, which may be cut short or from another device", path.display());
     let mut config = Config::new();
     config.enable_device_from_file(path, repeat).with_context(cannot_play)?;
     let (frames, end) =

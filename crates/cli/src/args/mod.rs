@@ -1,5 +1,7 @@
 //! Every argument of `akb`. The helpers in `lib/akbnet/` are started with the same arguments, and parse them again.
 
+pub mod offline;
+
 use std::ffi::OsString;
 
 use clap::{Args, Parser, Subcommand};
@@ -16,6 +18,8 @@ pub struct Cli {
 pub enum Command {
     /// Start a graph of nodes, and run it until Ctrl-C
     Launch(LaunchArgs),
+    #[command(flatten)]
+    Offline(offline::OfflineCommand),
     /// Run a program with ROS 2, our messages and rclpy at hand
     Env {
         program: OsString,

@@ -1,0 +1,134 @@
+//! The commands that `akb_offline` runs.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+#[derive(Debug, Subcommand)]
+pub enum OfflineCommand {
+    /// Find the parts, joints and physics of the objects in a frame
+    Estimate(EstimateArgs),
+    /// Train a network, or resume the training in --out
+    #[command(subcommand)]
+    Train(TrainCommand),
+    /// Measure a network on generated objects that it has not seen
+    #[command(subcommand)]
+    Eval(EvalCommand),
+    /// Time one stage on this machine
+    Bench(BenchArgs),
+}
+
+#[derive(Debug, Args)]
+pub struct EstimateArgs {
+    /// A folder with depth.png, camera.json and, optionally, color.png
+    pub input: PathBuf,
+    /// Take all that stands in this part of the image as one object
+    #[arg(long = "box", value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
+    pub region: Option<String>,
+    /// Save a picture of the result
+    #[arg(long, value_name = "PNG")]
+    pub overlay: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: ModelArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct ModelArgs {
+    /// Pose weights, in place of the shipped ones
+    #[arg(long, value_name = "FILE")]
+    pub pose: Option<PathBuf>,
+    /// Physics weights that were trained with those pose weights
+    #[arg(long, value_name = "FILE")]
+    pub physics: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct OutputArgs {
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum TrainCommand {
+    /// Parts and joints, from rendered scenes
+    Pose(TrainArgs),
+    /// Mass, inertia and friction, from a pose network's features
+    Physics {
+        #[command(flatten)]
+        common: TrainArgs,
+        /// Pose weights, in place of the shipped ones
+        #[arg(long, value_name = "FILE")]
+        pose: Option<PathBuf>,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct TrainArgs {
+    /// Where the weights, the log, its plot and the state for resuming go
+    #[arg(long, value_name = "DIR", default_value = "runs")]
+    pub out: PathBuf,
+    /// Settings, in place of those that made the shipped weights
+    #[arg(long, value_name = "YAML")]
+    pub config: Option<PathBuf>,
+    /// In place of the config's
+    #[arg(long)]
+    pub steps: Option<u64>,
+    /// In place of the config's
+    #[arg(long)]
+    pub seed: Option<u64>,
+    #[arg(long, default_value = "cpu")]
+    pub device: DeviceName,
+    /// [default: one for each core, up to 8]
+    #[arg(long)]
+    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum DeviceName {
+    Cpu,
+    Cuda,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum EvalCommand {
+    /// The paper's errors of parts and joints
+    Pose(EvalArgs),
+    /// The errors of mass, inertia and friction
+    Physics(EvalArgs),
+}
+
+#[derive(Debug, Args)]
+pub struct EvalArgs {
+    #[arg(long, default_value = "2000")]
+    pub scenes: NonZeroU64,
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub models: ModelArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct BenchArgs {
+    pub name: BenchName,
+    /// The frame folder that `frame` times [default: a generated 1280x720 scene]
+    #[arg(long, value_name = "FRAME")]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum BenchName {
+    /// From a depth image to the parts, joints and physics of all its objects
+    Frame,
+    /// Training the pose network, with the rendering of its scenes
+    Train,
+}

@@ -1,0 +1,159 @@
+//! Training and evaluating the physics network, on what the pose network makes of generated scenes.
+
+use std::path::PathBuf;
+
+use akb_geometry::seeded;
+use akb_learn::{Checkpoint, Parameters};
+use akb_objects::{PartPhysics, Split};
+use akb_perception::physics::{BRANCHES, MAX_WIDTH, encode};
+use akb_perception::{Perceived, PhysicsEstimator, PoseEstimator};
+use anyhow::{Context, Result, ensure};
+use nalgebra::{Matrix3, Vector3};
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use tch::Tensor;
+
+use crate::pose::{Scene, perceive};
+use crate::supervised::{self, Run, Schedule, Task};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PhysicsTraining {
+    pub seed: u64,
+    pub schedule: Schedule,
+    pub scenes: u64,
+    /// Of each of the three hidden layers.
+    pub width: usize,
+}
+
+impl PhysicsTraining {
+    pub fn run(&self, pose: &PoseEstimator, run: &Run) -> Result<PathBuf> {
+        self.schedule.check()?;
+        ensure!((1..=MAX_WIDTH).contains(&self.width), "width must be from 1 to {MAX_WIDTH}");
+        ensure!((1..=1_000_000).contains(&self.scenes), "scenes must be from 1 to 1000000");
+        let (mut estimator, mut inputs, mut targets, mut fingerprint) = (None, Vec::new(), Vec::new(), None);
+        for (perceived, truths) in observe(pose, Split::Train, self.seed, self.scenes) {
+            fingerprint = perceived.features[0].last().copied();
+            let estimator = estimator.get_or_insert_with(|| {
+                PhysicsEstimator::new(&perceived.features[0], self.width, self.seed, run.device)
+            });
+            for (index, (part, truth)) in perceived.estimate.parts.iter().zip(&truths).enumerate() {
+                let Some(target) = encode(truth, &part.size) else { continue };
+                inputs.extend(estimator.input(&perceived.features[index], &part.size, index == 0)?);
+                targets.push(target);
+            }
+        }
+        let estimator = estimator.context("the pose model recognised nothing in any scene: train it for longer")?;
+        let table = |values: &[f32]| Tensor::from_slice(values).view([targets.len() as i64, -1]).to(run.device);
+        let mut task =
+            PhysicsTask { config: self, estimator, inputs: table(&inputs), targets: table(targets.as_flattened()) };
+        // With the fingerprint among its settings, a training does not resume on another pose model's features.
+        supervised::train(&mut task, &(self, fingerprint), &self.schedule, run)
+    }
+}
+
+struct PhysicsTask<'a> {
+    config: &'a PhysicsTraining,
+    estimator: PhysicsEstimator,
+    inputs: Tensor,
+    targets: Tensor,
+}
+
+impl Task for PhysicsTask<'_> {
+    const NAME: &'static str = "physics";
+
+    fn parameters(&self) -> &Parameters {
+        &self.estimator.parameters
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        self.estimator.checkpoint()
+    }
+
+    fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>> {
+        let (mut random, parts) = (seeded(self.config.seed, u64::MAX - step), self.inputs.size()[0]);
+        let rows: Vec<_> = (0..self.config.schedule.batch).map(|_| random.random_range(0..parts)).collect();
+        let rows = Tensor::from_slice(&rows).to(self.inputs.device());
+        let squares = (self.estimator.forward(&self.inputs.index_select(0, &rows))
+            - self.targets.index_select(0, &rows))
+        .square();
+        let branches = squares.split_with_sizes(BRANCHES, 1).into_iter().map(|branch| branch.mean(None));
+        Ok(["mass", "inertia", "friction"].into_iter().zip(branches).collect())
+    }
+}
+
+/// Medians over the parts of held-out objects. Errors of mass and inertia are shares of the true value.
+#[derive(Debug, Serialize)]
+pub struct PhysicsReport {
+    pub parts: usize,
+    pub mass_error: f64,
+    pub inertia_error: f64,
+    pub friction_error: f64,
+    /// With the one density for all part boxes that suits these parts best.
+    pub baseline_mass_error: f64,
+    /// With a friction of 0.5 for all.
+    pub baseline_friction_error: f64,
+}
+
+pub fn evaluate(pose: &PoseEstimator, physics: &PhysicsEstimator, seed: u64, scenes: u64) -> Result<PhysicsReport> {
+    let mut parts = Vec::new();
+    for (Perceived { estimate, features, .. }, truths) in observe(pose, Split::Test, seed, scenes) {
+        let volumes = estimate.parts.iter().map(|part| part.size.product());
+        parts.extend(
+            physics.estimate(&estimate, &features)?.into_iter().zip(truths).zip(volumes).map(|((a, b), c)| (a, b, c)),
+        );
+    }
+    let median = |value: &dyn Fn(&PartPhysics, &PartPhysics, f64) -> f64| {
+        crate::median(&mut parts.iter().map(|(found, truth, volume)| value(found, truth, *volume)).collect::<Vec<_>>())
+    };
+    let with_density = |density: f64| median(&|_, truth, volume| (density * volume / truth.mass - 1.0).abs());
+    Ok(PhysicsReport {
+        parts: parts.len(),
+        mass_error: median(&|found, truth, _| (found.mass / truth.mass - 1.0).abs()),
+        inertia_error: median(&|found, truth, _| {
+            (found.inertia_matrix() - truth.inertia_matrix()).norm() / truth.inertia_matrix().norm()
+        }),
+        friction_error: median(&|found, truth, _| (found.friction - truth.friction).abs()),
+        baseline_mass_error: (1..200).map(|step| with_density(5.0 * f64::from(step))).fold(f64::NAN, f64::min),
+        baseline_friction_error: median(&|_, truth, _| (0.5 - truth.friction).abs()),
+    })
+}
+
+/// Each scene's object as it is perceived, with the true physics of the perceived parts, along their axes.
+fn observe(
+    pose: &PoseEstimator,
+    split: Split,
+    seed: u64,
+    scenes: u64,
+) -> impl Iterator<Item = (Perceived, Vec<PartPhysics>)> {
+    crate::progress_bar(scenes, "scenes").wrap_iter(0..scenes).filter_map(move |index| {
+        let scene = Scene::draw(split, seed, index);
+        let perceived = perceive(pose, &scene).0?;
+        let (estimate, truth) = (&perceived.estimate, &scene.truth);
+        let bodies = if truth.joints[0].opening == 0.0 && estimate.joints.is_empty() {
+            vec![as_one_body(&scene)]
+        } else if estimate.confident && estimate.category == truth.category {
+            scene.model.parts.iter().map(|part| part.physics).collect()
+        } else {
+            return None;
+        };
+        let turned = bodies.iter().zip(&estimate.parts).zip(&truth.parts).map(|((body, found), part)| {
+            let turn = (found.pose.rotation.inverse() * part.pose.rotation).to_rotation_matrix();
+            PartPhysics::from_spread(body.mass, &(turn * body.spread() * turn.transpose()), body.friction)
+        });
+        let turned = turned.collect();
+        Some((perceived, turned))
+    })
+}
+
+/// A closed object looks rigid.
+fn as_one_body(scene: &Scene) -> PartPhysics {
+    let parts = &scene.model.parts;
+    let mass: f64 = parts.iter().map(|part| part.physics.mass).sum();
+    let center: Vector3<f64> = parts.iter().map(|part| part.center_of_mass.coords * part.physics.mass / mass).sum();
+    let share = |part: &akb_objects::Part| {
+        let offset = part.center_of_mass.coords - center;
+        (part.physics.spread() + offset * offset.transpose()) * part.physics.mass / mass
+    };
+    PartPhysics::from_spread(mass, &parts.iter().map(share).sum::<Matrix3<f64>>(), parts[0].physics.friction)
+}

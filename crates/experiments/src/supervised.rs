@@ -1,0 +1,151 @@
+//! The training loop of the pose and physics networks: schedule, log, checkpoints and resuming.
+
+use std::f64::consts::PI;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use akb_learn::{Adam, Checkpoint, Parameters};
+use akb_report::{Curve, plot_curves};
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use tch::{Device, Tensor};
+
+const FILE_KIND: &str = "supervised training";
+const FILE_VERSION: u32 = 1;
+const SAVE_EVERY: Duration = Duration::from_secs(60);
+const LOG_ROWS: u64 = 200;
+const WARM_UP: f64 = 0.02;
+const MAX_GRADIENT_NORM: f64 = 2.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Schedule {
+    pub steps: u64,
+    pub batch: usize,
+    /// The highest. It is reached after a short warm-up, and then falls to zero along a cosine.
+    pub learning_rate: f64,
+}
+
+/// Where and on what a training runs. None of it changes what is learnt.
+pub struct Run {
+    pub out: PathBuf,
+    pub device: Device,
+}
+
+/// A network with its data.
+pub trait Task {
+    /// Its files are named after it.
+    const NAME: &str;
+
+    fn parameters(&self) -> &Parameters;
+    /// The weights, as they are shipped.
+    fn checkpoint(&self) -> Checkpoint;
+    /// The named terms of the loss. They must depend on `step` and the weights alone, for a resumed run to be exact.
+    fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>>;
+}
+
+/// The mean of each loss since the row before.
+#[derive(Default, Serialize, Deserialize)]
+struct Log {
+    names: Vec<String>,
+    rows: Vec<(u64, Vec<f64>)>,
+}
+
+impl Schedule {
+    pub fn check(&self) -> Result<()> {
+        ensure!(self.steps > 0, "steps must be at least 1");
+        ensure!((1..=4096).contains(&self.batch), "batch must be from 1 to 4096");
+        ensure!(0.0 < self.learning_rate && self.learning_rate < 1.0, "learning_rate must be between 0 and 1");
+        Ok(())
+    }
+
+    fn learning_rate_at(&self, step: u64) -> f64 {
+        let progress = (step as f64 + 0.5) / self.steps as f64;
+        self.learning_rate * (progress / WARM_UP).min(0.5 + 0.5 * (PI * progress).cos())
+    }
+}
+
+/// Trains from the start, or from the checkpoint in `run.out`, and returns the path of the weights.
+pub fn train<T: Task>(task: &mut T, config: &impl Serialize, schedule: &Schedule, run: &Run) -> Result<PathBuf> {
+    let file = |ending: &str| run.out.join(format!("{}.{ending}", T::NAME));
+    let (state_path, config) = (file("resume.safetensors"), serde_json::to_value(config)?);
+    let mut adam = Adam::orthogonalizing(task.parameters());
+    let mut log = Log::default();
+    if state_path.exists() {
+        let state = Checkpoint::load(&state_path, FILE_KIND, FILE_VERSION)?;
+        ensure!(
+            state.get::<String>("config")? == config.to_string(),
+            "{} belongs to a training with other settings: give another --out, or the same settings to resume it",
+            state_path.display()
+        );
+        task.parameters().restore(&state, "weights.")?;
+        adam.restore(&state, "adam.")?;
+        log = state.get("log")?;
+    }
+    let mut done = log.rows.last().map_or(0, |row| row.0);
+    let progress = crate::progress_bar(schedule.steps, T::NAME).with_position(done);
+    let mut saved_at = Instant::now();
+    loop {
+        let steps = done..(done + schedule.steps.div_ceil(LOG_ROWS)).min(schedule.steps);
+        let mut means = Vec::new();
+        for step in steps.clone() {
+            let losses = take_step(task, &mut adam, step, schedule.learning_rate_at(step))?;
+            means.resize(losses.len(), 0.0);
+            means.iter_mut().zip(&losses).for_each(|(mean, (_, loss))| *mean += loss / (steps.end - done) as f64);
+            log.names = losses.iter().map(|(name, _)| name.to_string()).collect();
+            progress.inc(1);
+        }
+        if !steps.is_empty() {
+            progress.set_message(format!("loss {:.3}", means.iter().sum::<f64>()));
+            log.rows.push((steps.end, means));
+        }
+        done = steps.end;
+        if done == schedule.steps || saved_at.elapsed() > SAVE_EVERY {
+            let mut state = Checkpoint::new(FILE_KIND, FILE_VERSION);
+            state.set("config", &config.to_string());
+            state.set("log", &log);
+            task.parameters().store(&mut state, "weights.");
+            adam.store(&mut state, "adam.");
+            state.save(&state_path)?;
+            let mut weights = task.checkpoint();
+            weights.set("training", &config);
+            weights.set("steps_done", &done);
+            weights.save(&file("safetensors"))?;
+            log.save(file)?;
+            saved_at = Instant::now();
+        }
+        if done == schedule.steps {
+            progress.finish();
+            return Ok(file("safetensors"));
+        }
+    }
+}
+
+/// One update. Returns the losses before it.
+pub fn take_step(
+    task: &mut impl Task,
+    adam: &mut Adam,
+    step: u64,
+    learning_rate: f64,
+) -> Result<Vec<(&'static str, f64)>> {
+    let losses = task.losses(step)?;
+    let gradient = task.parameters().gradient(&losses.iter().map(|(_, loss)| loss).sum());
+    let norm = gradient.norm().double_value(&[]);
+    ensure!(norm.is_finite(), "the training diverged at step {step}: lower learning_rate");
+    adam.step(&(gradient * (MAX_GRADIENT_NORM / norm).min(1.0)), learning_rate);
+    Ok(losses.into_iter().map(|(name, loss)| (name, loss.double_value(&[]))).collect())
+}
+
+impl Log {
+    fn save(&self, file: impl Fn(&str) -> PathBuf) -> Result<()> {
+        let mut table = csv::Writer::from_writer(Vec::new());
+        table.serialize(("step", &self.names))?;
+        self.rows.iter().try_for_each(|row| table.serialize(row))?;
+        akb_files::write_atomically(&file("csv"), table.into_inner()?)?;
+        let curve = |(column, name): (usize, &String)| Curve {
+            name: name.clone(),
+            points: self.rows.iter().map(|(step, means)| (*step as f64, means[column])).collect(),
+        };
+        Ok(plot_curves(&file("png"), "step", &self.names.iter().enumerate().map(curve).collect::<Vec<_>>())?)
+    }
+}

@@ -1,0 +1,17 @@
+use std::path::{Path, PathBuf};
+
+use akb_perception::{PhysicsEstimator, PoseEstimator};
+use anyhow::Result;
+
+/// `given`, or else the shipped file of that name.
+pub fn file(given: Option<&Path>, name: &str) -> PathBuf {
+    given.map_or_else(|| akb_files::share_dir().join("models").join(name), Path::to_path_buf)
+}
+
+pub fn pose(given: Option<&Path>) -> Result<PoseEstimator> {
+    Ok(PoseEstimator::load(&file(given, "pose.safetensors"))?)
+}
+
+pub fn physics(given: Option<&Path>) -> Result<PhysicsEstimator> {
+    Ok(PhysicsEstimator::load(&file(given, "physics.safetensors"))?)
+}

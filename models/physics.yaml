@@ -1,0 +1,7 @@
+seed: 1
+schedule:
+  steps: 1000
+  batch: 256
+  learning_rate: 0.002
+scenes: 12000
+width: 64
