@@ -25,6 +25,7 @@ install_programs() {
     destination=$1/lib/akbnet/${program##*/}
     [[ $program == */akb ]] && destination=$1/bin/akb
     # By renaming, so that a program that is running keeps its file.
-    cp "$program" "$destination.new" && mv "$destination.new" "$destination"
+    cp "$program" "$destination.new"
+    mv "$destination.new" "$destination"
   done < <(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' <<<"$report")
 }

@@ -154,6 +154,8 @@ fn info(device: &Device, what: Rs2CameraInfo) -> String {
 
 /// Among several cameras none is taken by chance, because a calibration belongs to one of them.
 fn choose(serials: &[String], wanted: &str) -> Result<usize> {
+    // realsense-ros's convention, for the serial numbers that `ros2 launch` would pass on as numbers.
+    let wanted = wanted.trim_start_matches('_');
     let connected = serials.join(", ");
     match (serials, wanted) {
         ([_], "") => Ok(0),
@@ -171,7 +173,7 @@ mod tests {
     #[test]
     fn a_camera_is_taken_only_if_it_is_alone_or_named() {
         let two = ["0123".to_owned(), "4567".to_owned()];
-        assert_eq!((choose(&two[..1], "").unwrap(), choose(&two, "4567").unwrap()), (0, 1));
+        assert_eq!((choose(&two[..1], "").unwrap(), choose(&two, "_4567").unwrap()), (0, 1));
         assert!(choose(&two, "").unwrap_err().to_string().contains("[0123, 4567] with serial:="));
         assert!(choose(&two, "123").unwrap_err().to_string().contains("serial number 123"));
     }

@@ -9,7 +9,7 @@ mod substitution;
 mod tests;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -48,10 +48,10 @@ pub fn run(args: &LaunchArgs) -> Result<()> {
 
 /// The installed launch file of this name, unless the name is itself the path of a YAML file.
 pub fn find(name: &str) -> Result<PathBuf> {
-    let name = name.strip_suffix(SUFFIX).filter(|_| !PathBuf::from(name).exists()).unwrap_or(name);
-    if name.ends_with(".yaml") || name.ends_with(".yml") {
+    if name.contains('/') || (name.contains('.') && Path::new(name).is_file()) {
         return Ok(name.into());
     }
+    let name = name.strip_suffix(SUFFIX).unwrap_or(name);
     let folder = install::share(install::PACKAGE)?.join("launch");
     let mut names: Vec<String> = fs_err::read_dir(&folder)?
         .filter_map(|entry| Some(entry.ok()?.file_name().to_str()?.strip_suffix(SUFFIX)?.to_owned()))
