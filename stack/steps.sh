@@ -2,8 +2,8 @@
 # Messages, prerequisites and resumable steps, shared by the other scripts here.
 
 checkout=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+# shellcheck disable=SC2034 # Not every script that sources this needs it.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/akbnet
-export AKB_CHECKOUT=$checkout
 
 say() { echo "akb: $*" >&2; }
 

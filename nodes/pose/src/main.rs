@@ -1,0 +1,43 @@
+//! The pose node: object clouds become parts and joints, and markers and coloured points for RViz.
+
+mod markers;
+mod points;
+
+use std::process::ExitCode;
+
+use akb_node::convert::{self, FromMessage};
+use akb_node::{ModelSettings, Node, topics};
+use akb_perception::PoseEstimator;
+use akb_vision::ObjectCloud;
+use anyhow::Result;
+use r2r::akbnet_msgs::msg::{Articulation, ObjectClouds};
+
+fn main() -> ExitCode {
+    akb_node::run("pose", serve)
+}
+
+async fn serve(node: Node) -> Result<()> {
+    let settings: ModelSettings = node.parameters()?;
+    akb_learn::prepare_runtime(settings.threads.get().into());
+    let estimator = PoseEstimator::load(&settings.weights("pose.safetensors"))?;
+    let articulation = node.publisher(&topics::ARTICULATION)?;
+    let markers = node.publisher(&topics::MARKERS)?;
+    let points = node.publisher(&topics::POINTS)?;
+
+    let process = |ObjectClouds { header, objects }: &ObjectClouds| {
+        let clouds = Vec::<ObjectCloud>::from_message(objects)?;
+        let perceived = estimator.estimate(&clouds);
+        let objects = perceived.iter().map(|object| convert::articulated_object(&object.estimate, &object.features));
+        articulation.publish(&Articulation { header: header.clone(), objects: objects.collect() })?;
+        markers.publish(&markers::markers(header, perceived.iter().map(|object| &object.estimate)))?;
+        if points.get_inter_process_subscription_count()? > 0 {
+            let labelled = perceived.iter().flat_map(|object| clouds[object.cloud].points.iter().zip(&object.labels));
+            points.publish(&points::colored_by_part(header, labelled))?;
+        }
+        Ok(())
+    };
+    let mut clouds = node.newest(&topics::CLOUDS)?;
+    loop {
+        node.report(process(&*clouds.next().await));
+    }
+}
