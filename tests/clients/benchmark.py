@@ -1,0 +1,91 @@
+"""Feeds `akb launch perception` at a camera's rate, and prints the rate and the delay of its markers.
+
+./akb build && ./akb env python3 tests/clients/benchmark.py [RECORDING]
+"""
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from client import COLOR, DEPTH, INFO, Camera, Client, Frame, table
+from sensor_msgs.msg import CameraInfo, Image
+from visualization_msgs.msg import MarkerArray
+
+
+@contextmanager
+def launched(*arguments: str) -> Iterator[None]:
+    with subprocess.Popen(["akb", "launch", *arguments]) as launcher:
+        try:
+            yield
+        finally:
+            launcher.send_signal(signal.SIGINT)
+
+
+def first_frame(client: Client, recording: str) -> Frame:
+    streams = [client.listen(Image, DEPTH), client.listen(CameraInfo, INFO), client.listen(Image, COLOR)]
+    with launched("bag", f"path:={recording}"):
+        client.wait_for("a frame", lambda: len(streams[0]) > 2 and streams[1])
+    for subscription in list(client.node.subscriptions):
+        client.node.destroy_subscription(subscription)
+    return Frame(*(messages[0] if messages else None for messages in streams))
+
+
+def measure(client: Client, camera: Camera, frame: Frame, rate: float, seconds: float) -> dict[str, float]:
+    arrivals: list[tuple[float, float]] = []
+
+    def note_arrival(array: MarkerArray) -> None:
+        stamp = array.markers[0].header.stamp
+        arrivals.append((stamp.sec + stamp.nanosec * 1e-9, time.time()))
+
+    def publish() -> None:
+        camera.publish(frame, client.node.get_clock().now().to_msg())
+
+    client.node.create_subscription(MarkerArray, "/akb/markers", note_arrival, 10)
+    client.wait_for("the first markers", lambda: len(arrivals) > 5, publish)
+    start, sent = time.time(), 0
+    while time.time() < start + seconds:
+        publish()
+        sent += 1
+        client.spin(start + sent / rate - time.time())
+    client.spin(1)
+
+    delays = np.array([(arrived - captured) * 1e3 for captured, arrived in arrivals if captured >= start])
+    early, *_, late = np.array_split(delays, 4)
+    return {
+        "fed_hz": sent / seconds,
+        "markers_hz": len(delays) / seconds,
+        "first_quarter_delay_ms": float(np.median(early)),
+        "last_quarter_delay_ms": float(np.median(late)),
+        "p99_delay_ms": float(np.percentile(delays, 99)),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("recording", nargs="?", help="its first frame is repeated; default: a made-up 1280x720 frame")
+    parser.add_argument("--rate", type=float, default=30)
+    parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--overlay", action="store_true", help="watch the overlay too")
+    parser.add_argument("--domain", default="49", help="a ROS domain that nothing else on this machine uses")
+    options = parser.parse_args()
+
+    localhost = {"ROS_LOCALHOST_ONLY": "1"} if os.environ["ROS_DISTRO"] == "humble" else {}
+    os.environ.update(localhost, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=options.domain)
+    client = Client()
+    frame = first_frame(client, options.recording) if options.recording else table(width=1280, height=720)
+    overlays: list[int] = []
+    if options.overlay:
+        client.node.create_subscription(Image, "/akb/overlay", lambda data: overlays.append(len(data)), 1, raw=True)
+    with launched("perception"):
+        figures = measure(client, Camera(client), frame, options.rate, options.seconds)
+    print(json.dumps({name: round(value, 1) for name, value in figures.items()} | {"overlays": len(overlays)}))
+
+
+if __name__ == "__main__":
+    main()
