@@ -1,10 +1,10 @@
 seed: 0
 schedule:
-  steps: 60000
+  steps: 42000
   batch: 32
   learning_rate: 0.003
-uses_per_scene: 10
-pool: 60000
+uses_per_scene: 8
+pool: 40000
 network:
   points: 1024
   fine: {centers: 128, neighbors: 12, widths: [32, 64]}

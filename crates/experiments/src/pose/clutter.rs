@@ -114,3 +114,20 @@ pub fn rigid_thing(random: &mut Random) -> (Vec<Solid>, f64) {
     let footprint = solids.iter().flat_map(Solid::corners).map(|corner| corner.coords.xy().norm()).fold(0.0, f64::max);
     (solids, footprint)
 }
+
+/// Soft things that stick out of a box whose lid is out of their way. Unlike contents, they are not part of it.
+pub fn overflow(model: &Model, opening: f64, random: &mut Random) -> Vec<Solid> {
+    if !model.joints[0].kind.turns() || opening < FRAC_PI_2 || random.random_bool(0.8) {
+        return Vec::new();
+    }
+    let Bounds { max, .. } = model.parts[0].bounds;
+    (0..random.random_range(1..4))
+        .map(|_| {
+            let mut radii = max.coords.map(|half| half * random.random_range(0.25..0.85));
+            radii.z = radii.xy().min() * random.random_range(0.6..1.3);
+            let mut place = (max.coords - radii).map(|room| room * random.random_range(-1.0..1.0));
+            place.z = radii.z.max(max.z * random.random_range(0.5..1.0));
+            Solid { pose: place.into(), shape: Shape::Ellipsoid { radii } }
+        })
+        .collect()
+}

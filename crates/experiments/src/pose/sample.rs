@@ -37,7 +37,7 @@ impl Sample {
                 .iter()
                 .step_by(cloud.points.len() / 12)
                 .all(|point| scene.part_at(&point.cast()).is_none());
-            if !is_clutter || random.random_bool(0.15) {
+            if !is_clutter || random.random_bool(0.2) {
                 samples.extend(Input::new(&cloud, config).map(|input| Self::label(input, &scene)));
             }
         }

@@ -7,7 +7,7 @@ use akb_vision::{Frame, Intrinsics, PixelBox};
 use nalgebra::{Isometry3, Point3, Vector3};
 use rand::RngExt;
 
-use super::clutter::{furnish, rigid_thing};
+use super::clutter::{furnish, overflow, rigid_thing};
 
 const TABLE_COLOR: [u8; 3] = [196, 178, 150];
 const CLUTTER_COLOR: [u8; 3] = [150, 155, 160];
@@ -45,7 +45,8 @@ impl Scene {
         let parts: Vec<_> = model.parts.iter().enumerate().flat_map(|(n, part)| vec![n; part.solids.len()]).collect();
         let extent = Bounds::around(solids.iter().flat_map(|one| one.solid.corners()));
 
-        solids.extend(scatter_clutter(&extent, random).map(|solid| ColoredSolid { solid, color: CLUTTER_COLOR }));
+        let clutter = overflow(&model, opening, random).into_iter().chain(scatter_clutter(&extent, random));
+        solids.extend(clutter.map(|solid| ColoredSolid { solid, color: CLUTTER_COLOR }));
         let (camera, intrinsics) = draw_camera(&extent, random);
         let loose = solids.len();
         solids.extend(room(&extent, &camera, random).map(|solid| ColoredSolid { solid, color: TABLE_COLOR }));
@@ -114,7 +115,12 @@ fn draw_opening(model: &Model, random: &mut Random) -> f64 {
 fn scatter_clutter(object: &Bounds, random: &mut Random) -> impl Iterator<Item = Solid> + use<> {
     let mut solids = Vec::new();
     for _ in 0..random.random_range(-2..5) {
-        let (thing, radius) = rigid_thing(random);
+        let (mut thing, radius) = rigid_thing(random);
+        if random.random_bool(0.25) {
+            // A heap, which is easily taken for a base and a lid.
+            let lean = Isometry3::new(Vector3::new(0.6 * radius, 0.0, 0.01), Vector3::y() * random.random_range(-0.6..0.1));
+            thing.extend(rigid_thing(random).0.iter().map(|solid| solid.moved(&lean)));
+        }
         let (sin, cos) = random.random_range(0.0..TAU).sin_cos();
         let half = object.size() / 2.0 + Vector3::repeat(0.85 * radius + random.random_range(0.0..0.16));
         let distance = (half.x / cos.abs()).min(half.y / sin.abs());
@@ -137,7 +143,7 @@ fn draw_camera(object: &Bounds, random: &mut Random) -> (Transform<Camera, Base>
     let target = object.center() + Vector3::from_fn(|_, _| random.random_range(-miss..miss));
     let roll = Transform::<Camera, Camera>::new(Isometry3::rotation(Vector3::z() * random.random_range(-0.2..0.2)));
     let focal_length = random.random_range(220.0..340.0);
-    let width = (focal_length * (size + 0.26) / distance) as u32;
+    let width = (focal_length * (size + 0.3) / distance) as u32;
     let camera = Transform::looking_at(object.center() + distance * direction, target) * roll;
     (camera, Intrinsics::centered(width, width * 5 / 6, focal_length))
 }
@@ -147,7 +153,7 @@ fn room(object: &Bounds, camera: &Transform<Camera, Base>, random: &mut Random) 
     let (reach, toward) = (object.size().xy().norm() / 2.0, camera.isometry.translation);
     let facing = toward.y.atan2(toward.x) + random.random_range(-0.8..0.8);
     let pose = Isometry3::new(Vector3::new(object.center().x, object.center().y, 0.0), Vector3::z() * facing);
-    let [back, left, front, right] = [(); 4].map(|()| reach + random.random_range(0.0..0.6));
+    let [back, left, front, right] = [(); 4].map(|()| reach + random.random_range(0.02..0.7));
     let table = Solid::between([-back, -left, -0.03], [front, right, 0.0]);
     let wall = random.random_bool(0.25).then(|| Solid::between([-back - 0.1, -2.0, -1.0], [-back, 2.0, 2.0]));
     [Some(table), wall].into_iter().flatten().map(move |solid| solid.moved(&pose))

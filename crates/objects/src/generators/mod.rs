@@ -48,7 +48,7 @@ impl Family {
     /// All the sizes that are found on a table.
     pub fn variety(self) -> Variety {
         match self {
-            Self::Box => Variety { smallest: [0.055, 0.07, 0.018], largest: [0.26, 0.36, 0.17], max_rows: 1 },
+            Self::Box => Variety { smallest: [0.055, 0.07, 0.022], largest: [0.26, 0.36, 0.17], max_rows: 1 },
             Self::Drawer => Variety { smallest: [0.09, 0.08, 0.05], largest: [0.32, 0.36, 0.28], max_rows: 4 },
         }
     }

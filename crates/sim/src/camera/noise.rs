@@ -53,7 +53,7 @@ impl SensorNoise {
         Self {
             baseline: up_to(0.07),
             fattening: up_to(0.004),
-            blur: up_to(0.009),
+            blur: up_to(0.0105),
             edge_step: 0.008 + up_to(0.05),
             edge_loss: up_to(1.5),
             ripple: 0.0003 + up_to(0.0045),

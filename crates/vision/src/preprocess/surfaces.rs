@@ -17,8 +17,11 @@ const HYPOTHESES: usize = 24;
 const SCORED_CELLS: usize = 300;
 /// cos 28°
 const MIN_NORMAL_AGREEMENT: f32 = 0.88;
-/// A flat region with a longer diagonal, in metres, is not the face of an object on a table.
-const MIN_SURFACE_SIZE: f32 = 0.55;
+/// A flat region with a longer diagonal, in metres, is not the face of an object on a table: for one that is wholly in
+/// view, and for one that runs out of the image on two sides.
+const MIN_SURFACE_SIZES: [f32; 2] = [0.75, 0.42];
+/// Some surface must be there, so less is asked of the first.
+const MIN_FIRST_SURFACE_SIZES: [f32; 2] = [0.5, 0.0];
 /// How many cells past its own a surface still claims points, which covers the noisy strip around an object.
 const REACH: usize = 4;
 
@@ -87,7 +90,7 @@ impl Surfaces {
         self.all.push(surface);
     }
 
-    /// Whether some connected region is too long for an object, or runs out of the image on two sides.
+    /// Whether some connected region is too large for an object.
     fn has_wide_region(&self, cells: &[Cell]) -> bool {
         let mut member = vec![false; self.nearby.len()];
         let mut regions = UnionFind::<usize>::new(member.len());
@@ -98,6 +101,7 @@ impl Surfaces {
                 regions.union(index, neighbor);
             }
         }
+        let sizes = if self.all.is_empty() { MIN_FIRST_SURFACE_SIZES } else { MIN_SURFACE_SIZES };
         let mut extents = vec![None; member.len()];
         cells.iter().any(|cell| {
             let (low, high, borders, count) =
@@ -107,7 +111,7 @@ impl Surfaces {
             let gaps = [column, row, self.columns - 1 - column, self.rows - 1 - row];
             *borders = std::array::from_fn(|side| borders[side] || gaps[side] <= 2);
             let runs_out = borders.iter().filter(|&&touched| touched).count() >= 2;
-            *count >= MIN_CELLS && (runs_out || (*high - *low).norm() > MIN_SURFACE_SIZE)
+            *count >= MIN_CELLS && (*high - *low).norm() > sizes[usize::from(runs_out)]
         })
     }
 }
