@@ -1,3 +1,5 @@
+# How physics.safetensors was trained: `akb train physics`.
+version: 1
 seed: 1
 schedule:
   steps: 1000

@@ -1,3 +1,5 @@
+# How pose.safetensors was trained: `akb train pose`.
+version: 1
 seed: 0
 schedule:
   steps: 42000

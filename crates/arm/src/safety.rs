@@ -39,7 +39,7 @@ pub enum Rejection {
     NotFinite,
     #[error("the command's orientation is not a unit quaternion (its norm is {norm})")]
     NotARotation { norm: f64 },
-    #[error("the tool's target {position} is outside the workspace")]
+    #[error("the tool's target ({:.3}, {:.3}, {:.3}) m is outside the workspace", position.x, position.y, position.z)]
     OutsideWorkspace { position: Point3<f64> },
 }
 

@@ -3,6 +3,7 @@
 pub mod args;
 pub mod install;
 pub mod launch;
+pub mod output;
 
 /// How `akb` and its helpers end: a failure is one line with its causes.
 pub fn exit_code(outcome: anyhow::Result<()>) -> std::process::ExitCode {

@@ -17,6 +17,7 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Launch(args) => launch::run(&args),
         Command::Offline(_) => become_helper("akb_offline"),
+        Command::Tool(_) => become_helper("akb_tools"),
         Command::Env { program, arguments } => become_program(program, arguments),
         Command::Build | Command::Test { .. } => bail!("this command needs the sources: run it as ./akb in a checkout"),
     }

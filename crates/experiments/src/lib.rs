@@ -1,6 +1,7 @@
 //! Data sets, training, evaluation and benchmarks.
 
 pub mod physics;
+pub mod policy;
 pub mod pose;
 pub mod supervised;
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use akb_files::Version;
 use akb_geometry::seeded;
 use akb_learn::{Checkpoint, Parameters};
 use akb_objects::{PartPhysics, Split};
@@ -19,6 +20,7 @@ use crate::supervised::{self, Run, Schedule, Task};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PhysicsTraining {
+    pub version: Version<1>,
     pub seed: u64,
     pub schedule: Schedule,
     pub scenes: u64,

@@ -2,12 +2,14 @@
 
 mod locations;
 mod read;
+mod version;
 mod write;
 
 use std::path::PathBuf;
 
 pub use locations::{share_dir, shared_data};
 pub use read::{MAX_TEXT_BYTES, read_json, read_text, read_yaml};
+pub use version::Version;
 pub use write::write_atomically;
 
 #[derive(Debug, thiserror::Error)]

@@ -24,3 +24,22 @@ pub enum Failure {
     #[error("the part did not move all the way in time")]
     PartStuck,
 }
+
+impl Failure {
+    /// The name of its code in the action.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::InvalidGoal(_) => "INVALID_GOAL",
+            Self::NoObject => "NO_OBJECT",
+            Self::NotConfident(_) => "NOT_CONFIDENT",
+            Self::Ambiguous(_) => "AMBIGUOUS",
+            Self::NoGrasp(_) => "NO_GRASP",
+            Self::OutOfReach => "OUT_OF_REACH",
+            Self::PathBlocked => "PATH_BLOCKED",
+            Self::ArmStopped(_) => "ARM_STOPPED",
+            Self::ArmStuck => "ARM_STUCK",
+            Self::GraspFailed => "GRASP_FAILED",
+            Self::PartStuck => "PART_STUCK",
+        }
+    }
+}

@@ -1,11 +1,12 @@
 use akb_cli::args::offline::EstimateArgs;
+use akb_cli::output;
 use akb_geometry::Camera;
 use akb_objects::{Estimate, JointEstimate, PartEstimate, PartPhysics};
 use akb_vision::{Frame, PixelBox, PreprocessConfig, find_objects, write_png};
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
-use crate::{models, output};
+use crate::models;
 
 struct Object {
     estimate: Estimate<Camera>,
@@ -21,8 +22,7 @@ pub fn run(args: &EstimateArgs) -> Result<()> {
         Frame::read_folder_without_color(&args.input)
     }?;
     akb_learn::prepare_runtime(1);
-    let (pose, physics) =
-        (models::pose(args.models.pose.as_deref())?, models::physics(args.models.physics.as_deref())?);
+    let (pose, physics) = models::both(&args.models)?;
 
     let clouds = find_objects(&frame, &PreprocessConfig { region, ..Default::default() })?;
     let mut objects = Vec::new();

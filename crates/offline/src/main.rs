@@ -3,7 +3,6 @@
 mod estimate;
 mod measure;
 mod models;
-mod output;
 mod train;
 
 use std::process::ExitCode;

@@ -1,12 +1,15 @@
-use akb_cli::args::offline::{BenchArgs, BenchName, EvalCommand};
+use akb_cli::args::TaskName;
+use akb_cli::args::offline::{BenchArgs, BenchName, EvalCommand, StateName};
+use akb_cli::output::report;
 use akb_experiments::pose::bench;
-use akb_experiments::{physics, pose};
+use akb_experiments::{physics, policy, pose};
+use akb_manipulation::Policy;
 use akb_objects::Split;
+use akb_sim::Task;
 use akb_vision::Frame;
 use anyhow::Result;
 
 use crate::models;
-use crate::output::report;
 
 pub fn eval(command: &EvalCommand) -> Result<()> {
     akb_learn::prepare_runtime(1);
@@ -16,9 +19,21 @@ pub fn eval(command: &EvalCommand) -> Result<()> {
             report(&pose::evaluate(&estimator, Split::Test, args.seed, args.scenes.get()), &args.output)
         }
         EvalCommand::Physics(args) => {
-            let (pose, physics) =
-                (models::pose(args.models.pose.as_deref())?, models::physics(args.models.physics.as_deref())?);
+            let (pose, physics) = models::both(&args.models)?;
             report(&physics::evaluate(&pose, &physics, args.seed, args.scenes.get())?, &args.output)
+        }
+        EvalCommand::Policy(args) => {
+            let state = match args.state {
+                StateName::True => policy::State::True,
+                StateName::Predicted => policy::State::Predicted(Box::new(models::both(&args.models)?)),
+            };
+            let task = match args.task {
+                TaskName::Opening => Task::Opening,
+                TaskName::Pulling => Task::Pulling,
+            };
+            let split = if args.training_objects { Split::Train } else { Split::Test };
+            let seeds = args.seed.into()..u64::from(args.seed) + u64::from(args.episodes.get());
+            report(&policy::evaluate(&Policy::named(&args.policy)?, &state, task, split, seeds)?, &args.output)
         }
     }
 }
@@ -37,5 +52,10 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
             crate::train::use_threads(None)?;
             report(&bench::train(&akb_files::read_yaml(&models::file(None, "pose.yaml"))?)?, &args.output)
         }
+        BenchName::Rl => {
+            crate::train::use_threads(None)?;
+            report(&policy::bench_learners(), &args.output)
+        }
+        BenchName::Sim => report(&policy::bench_simulator(), &args.output),
     }
 }

@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use akb_cli::args::offline::ModelArgs;
 use akb_perception::{PhysicsEstimator, PoseEstimator};
 use anyhow::Result;
 
@@ -14,4 +15,8 @@ pub fn pose(given: Option<&Path>) -> Result<PoseEstimator> {
 
 pub fn physics(given: Option<&Path>) -> Result<PhysicsEstimator> {
     Ok(PhysicsEstimator::load(&file(given, "physics.safetensors"))?)
+}
+
+pub fn both(given: &ModelArgs) -> Result<(PoseEstimator, PhysicsEstimator)> {
+    Ok((pose(given.pose.as_deref())?, physics(given.physics.as_deref())?))
 }

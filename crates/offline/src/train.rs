@@ -1,14 +1,16 @@
 use std::num::NonZeroUsize;
 
 use akb_cli::args::offline::{DeviceName, TrainArgs, TrainCommand};
+use akb_cli::output;
 use akb_experiments::physics::PhysicsTraining;
+use akb_experiments::policy::PolicyTraining;
 use akb_experiments::pose::PoseTraining;
 use akb_experiments::supervised::Run;
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::{models, output};
+use crate::models;
 
 /// The networks are too small to keep more busy.
 const DEFAULT_MAX_THREADS: usize = 8;
@@ -26,6 +28,12 @@ pub fn run(command: &TrainCommand) -> Result<()> {
             config.seed = args.seed.unwrap_or(config.seed);
             config.schedule.steps = args.steps.unwrap_or(config.schedule.steps);
             (config.run(&models::pose(pose.as_deref())?, &run)?, args)
+        }
+        TrainCommand::Policy(args) => {
+            let (mut config, run): (PolicyTraining, _) = prepare(args, "policy.yaml")?;
+            config.seed = args.seed.unwrap_or(config.seed);
+            config.steps = args.steps.unwrap_or(config.steps);
+            (config.run(&run)?, args)
         }
     };
     output::report(&json!({ "weights": weights }), &args.output)

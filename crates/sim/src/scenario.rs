@@ -1,7 +1,7 @@
 //! One object, placed on the table in front of the arm and the camera.
 
 use akb_geometry::{Base, Object, Transform, seeded};
-use akb_objects::{Estimate, Family, Model, Split, Variety, generate};
+use akb_objects::{Estimate, Family, Model, PartPhysics, Split, Variety, generate};
 use nalgebra::{Isometry3, Vector3};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -71,5 +71,9 @@ impl Scenario {
     /// What perfect perception would report at the start.
     pub fn true_estimate(&self) -> Estimate<Base> {
         Estimate::from_model(&self.model, &self.pose, &[self.opening])
+    }
+
+    pub fn true_physics(&self) -> Vec<PartPhysics> {
+        self.model.parts.iter().map(|part| part.physics).collect()
     }
 }

@@ -1,9 +1,11 @@
 //! What the nodes share, so that each of them only converts a message, calls a library and publishes.
 
+mod arm_publisher;
 mod camera;
 pub mod convert;
 mod health;
 mod inbox;
+mod interrupt;
 mod model;
 mod node;
 mod parameters;
@@ -12,8 +14,10 @@ mod schema;
 pub mod tf;
 pub mod topics;
 
+pub use arm_publisher::ArmPublisher;
 pub use camera::{CameraPublisher, IntrinsicsSubscriber};
 pub use inbox::{Inbox, Stamped};
+pub use interrupt::Interrupt;
 pub use model::ModelSettings;
-pub use node::{Node, run, run_until_interrupted};
+pub use node::{Node, run, run_to_end};
 pub use recorder::Recorder;

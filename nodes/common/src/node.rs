@@ -13,19 +13,18 @@ use r2r::builtin_interfaces::msg::Time;
 use r2r::{LogSeverity, Publisher, WrappedTypesupport};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::health::{self, Health};
 use crate::topics::Topic;
-use crate::{Inbox, parameters};
+use crate::{Inbox, Interrupt, parameters};
 
 /// The longest that `Node::ros` waits for its turn. A message ends a spin at once.
 const SPIN: Duration = Duration::from_millis(10);
 
-/// The `main` of a node. See `run_until_interrupted`.
+/// The `main` of a node. Ctrl-C or SIGTERM drops `serve` at its next `await`.
 pub fn run(name: &str, serve: impl AsyncFnOnce(Node) -> Result<()>) -> ExitCode {
-    match run_until_interrupted(name, serve) {
-        Ok(_) => ExitCode::SUCCESS,
+    match run_to_end(name, async |node, mut interrupt| interrupt.or(serve(node)).await.unwrap_or(Ok(()))) {
+        Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log(name, LogSeverity::Fatal, format_args!("{error:#}"));
             ExitCode::FAILURE
@@ -33,25 +32,15 @@ pub fn run(name: &str, serve: impl AsyncFnOnce(Node) -> Result<()>) -> ExitCode 
     }
 }
 
-/// Runs `serve` as the node `/akb/NAME`. Ctrl-C or SIGTERM drops it at its next `await`, and gives `None`.
+/// Runs `serve` as the node `/akb/NAME`, and leaves it to heed Ctrl-C.
 ///
 /// `serve` has the calling thread to itself, so it may compute at length and hold what is not `Send`. Messages are
 /// received meanwhile, and spawned tasks share one other thread.
-pub fn run_until_interrupted<T>(name: &str, serve: impl AsyncFnOnce(Node) -> Result<T>) -> Result<Option<T>> {
+pub fn run_to_end<T>(name: &str, serve: impl AsyncFnOnce(Node, Interrupt) -> Result<T>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let (node, mut interrupt, mut terminate) = runtime.block_on(async {
-        let (interrupt, terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        anyhow::Ok((Node::new(name)?, interrupt, terminate))
-    })?;
+    let (interrupt, node) = runtime.block_on(async { anyhow::Ok((Interrupt::new()?, Node::new(name)?)) })?;
     let _spinner = Spinner::start(node.clone());
-    runtime.block_on(async {
-        tokio::select! {
-            biased;
-            _ = interrupt.recv() => Ok(None),
-            _ = terminate.recv() => Ok(None),
-            outcome = serve(node) => outcome.map(Some),
-        }
-    })
+    runtime.block_on(serve(node, interrupt))
 }
 
 /// A handle to the running node, cheap to clone.

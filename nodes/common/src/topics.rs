@@ -41,6 +41,11 @@ topics! {
     ARTICULATION: akbnet_msgs/Articulation = "/akb/articulation", NEWEST;
     PHYSICS: akbnet_msgs/Physics = "/akb/physics", NEWEST;
 
+    ARM_COMMAND: akbnet_msgs/ArmCommand = "/akb/arm/command", NEWEST;
+    ARM_STATE: akbnet_msgs/ArmState = "/akb/arm/state", NEWEST;
+    SIM_TRUTH: akbnet_msgs/SimTruth = "/akb/sim/truth", NEWEST;
+    SIM_OVERVIEW: sensor_msgs/Image = "/akb/sim/overview", NEWEST;
+
     POINTS: sensor_msgs/PointCloud2 = "/akb/points", NEWEST;
     MARKERS: visualization_msgs/MarkerArray = "/akb/markers", NEWEST;
     OVERLAY: sensor_msgs/Image = "/akb/overlay", NEWEST;
@@ -51,6 +56,9 @@ topics! {
     TF_STATIC: tf2_msgs/TFMessage = "/tf_static", LATCHED;
     DIAGNOSTICS: diagnostic_msgs/DiagnosticArray = "/diagnostics", EVERY;
 }
+
+/// The action that opens an object.
+pub const MANIPULATE: &str = "/akb/manipulate";
 
 impl<T> Topic<T> {
     /// A reliable subscriber has lost messages sent again, but hears nothing from a best-effort publisher.

@@ -1,10 +1,11 @@
 //! Every argument of `akb`. The helpers in `lib/akbnet/` are started with the same arguments, and parse them again.
 
 pub mod offline;
+pub mod tools;
 
 use std::ffi::OsString;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Sees an articulated object with a depth camera, and opens it with a Franka Panda.
 #[derive(Debug, Parser)]
@@ -16,6 +17,8 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Tool(tools::ToolCommand),
     /// Start a graph of nodes, and run it until Ctrl-C
     Launch(LaunchArgs),
     #[command(flatten)]
@@ -48,6 +51,27 @@ pub struct LaunchArgs {
     /// Print each node's command line and stop
     #[arg(long, short, conflicts_with = "show_args")]
     pub print: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct OutputArgs {
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum TaskName {
+    /// Lift the lid of a box
+    Opening,
+    /// Pull out a drawer
+    Pulling,
+}
+
+impl TaskName {
+    pub fn name(self) -> &'static str {
+        ["opening", "pulling"][self as usize]
+    }
 }
 
 fn name_and_value(argument: &str) -> Result<(String, String), &'static str> {

@@ -118,7 +118,8 @@ fn scatter_clutter(object: &Bounds, random: &mut Random) -> impl Iterator<Item =
         let (mut thing, radius) = rigid_thing(random);
         if random.random_bool(0.25) {
             // A heap, which is easily taken for a base and a lid.
-            let lean = Isometry3::new(Vector3::new(0.6 * radius, 0.0, 0.01), Vector3::y() * random.random_range(-0.6..0.1));
+            let lean =
+                Isometry3::new(Vector3::new(0.6 * radius, 0.0, 0.01), Vector3::y() * random.random_range(-0.6..0.1));
             thing.extend(rigid_thing(random).0.iter().map(|solid| solid.moved(&lean)));
         }
         let (sin, cos) = random.random_range(0.0..TAU).sin_cos();

@@ -1,6 +1,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use akb_files::Version;
 use akb_geometry::seeded;
 use akb_learn::{Checkpoint, Parameters, training_precision};
 use akb_objects::Family;
@@ -18,6 +19,7 @@ use crate::supervised::{self, Run, Schedule, Task};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PoseTraining {
+    pub version: Version<1>,
     pub seed: u64,
     pub schedule: Schedule,
     /// Rendering a scene costs more than learning from it, so each is used about this often.
@@ -63,7 +65,7 @@ impl PoseTask {
 
     /// Renders the scenes that are due by `step`, and forgets the oldest.
     fn refresh_pool(&mut self, step: u64) {
-        let PoseTraining { seed, schedule, uses_per_scene, pool, network } = &self.config;
+        let PoseTraining { seed, schedule, uses_per_scene, pool, network, .. } = &self.config;
         // A head start, so that the first scenes are not learnt by heart.
         let due = (pool / 16).max(32) + step * schedule.batch as u64 / uses_per_scene;
         let scenes = self.rendered.max(due.saturating_sub(*pool))..due;

@@ -11,7 +11,11 @@ pub fn build(size: Vector3<f64>, style: &Style, random: &mut Random) -> Model {
     let (half, height) = (size / 2.0, size.z.min(1.3 * size.x).min(1.3 * size.y));
     let wall = style.wall.min(height / 6.0);
     let is_plate = random.random_bool(0.35);
-    let lid_depth = if is_plate { wall } else { random.random_range(2.0 * wall..=(0.5 * height).min(0.035).min(height - 0.013).max(2.0 * wall)) };
+    let lid_depth = if is_plate {
+        wall
+    } else {
+        random.random_range(2.0 * wall..=(0.5 * height).min(0.035).min(height - 0.013).max(2.0 * wall))
+    };
     let rim = height - lid_depth;
 
     let tray = Bounds::new([-half.x, -half.y, 0.0], [half.x, half.y, rim]);

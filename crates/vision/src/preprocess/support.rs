@@ -46,7 +46,9 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
     clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
     clusters.truncate(MAX_CLUSTERS);
     let is_low = |voxel: &Voxel| {
-        surfaces.members(voxel.near).any(|surface| surface.plane.height(&voxel.center) < TOUCHING + tolerance(voxel.center.z))
+        surfaces
+            .members(voxel.near)
+            .any(|surface| surface.plane.height(&voxel.center) < TOUCHING + tolerance(voxel.center.z))
     };
     let is_piece = |cluster: &[Voxel]| {
         let low = cluster.iter().filter(|voxel| is_low(voxel)).count();
@@ -66,7 +68,9 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
 }
 
 fn gap(a: &[Voxel], b: &[Voxel]) -> f32 {
-    let probes = |cluster: &[Voxel]| cluster.iter().step_by(cluster.len() / PROBES + 1).map(|voxel| voxel.center).collect::<Vec<_>>();
+    let probes = |cluster: &[Voxel]| {
+        cluster.iter().step_by(cluster.len() / PROBES + 1).map(|voxel| voxel.center).collect::<Vec<_>>()
+    };
     let (a, b) = (probes(a), probes(b));
     a.iter().flat_map(|from| b.iter().map(move |to| (from - to).norm_squared())).fold(f32::INFINITY, f32::min).sqrt()
 }

@@ -1,5 +1,6 @@
 //! Between messages and the libraries' types. Whatever comes in is checked here, so that the libraries can trust it.
 
+mod arm;
 mod geometry;
 mod objects;
 mod vision;
@@ -8,6 +9,7 @@ use anyhow::Result;
 use r2r::builtin_interfaces::msg::Time;
 use r2r::std_msgs::msg::Header;
 
+pub use self::arm::{arm_command, arm_state};
 pub use self::objects::{articulated_object, part_features};
 pub use self::vision::{camera_info, color_image, depth_image, raw_image};
 

@@ -1,9 +1,12 @@
+//! What a command prints on standard output.
+
 use std::io::{ErrorKind, Write};
 
-use akb_cli::args::offline::OutputArgs;
 use anyhow::Result;
 use serde::Serialize;
 use serde_yaml::Value;
+
+use crate::args::OutputArgs;
 
 /// Prints figures as JSON, or for people as rounded YAML.
 pub fn report(figures: &impl Serialize, output: &OutputArgs) -> Result<()> {

@@ -1,0 +1,55 @@
+//! All that an arm's node tells the graph, so that RViz needs no `robot_state_publisher`.
+
+use akb_arm::{ArmState, Drive, Joints, Panda};
+use anyhow::Result;
+use r2r::builtin_interfaces::msg::Time;
+use r2r::sensor_msgs::msg::JointState;
+use r2r::{Publisher, akbnet_msgs, std_msgs};
+
+use crate::tf::{Broadcaster, Link};
+use crate::{Node, convert, topics};
+
+pub struct ArmPublisher {
+    state: Publisher<akbnet_msgs::msg::ArmState>,
+    joint_states: Publisher<JointState>,
+    transforms: Broadcaster,
+    /// Latched, so it must outlive its one message.
+    _description: Publisher<std_msgs::msg::String>,
+}
+
+impl ArmPublisher {
+    /// `mounted` are further fixed links, such as a camera's.
+    pub fn new<'a>(node: &Node, mounted: impl IntoIterator<Item = Link<'a>>) -> Result<Self> {
+        let description = node.publisher(&topics::ROBOT_DESCRIPTION)?;
+        description.publish(&std_msgs::msg::String { data: akb_arm::URDF.into() })?;
+        let transforms = Broadcaster::new(node)?;
+        transforms.publish_static(mounted.into_iter().chain(links(true, Joints::zeros(), 0.0)))?;
+        let (state, joint_states) = (node.publisher(&topics::ARM_STATE)?, node.publisher(&topics::JOINT_STATES)?);
+        Ok(Self { state, joint_states, transforms, _description: description })
+    }
+
+    pub fn publish(&self, stamp: &Time, state: &ArmState, following: bool, fault: &str) -> Result<()> {
+        self.state.publish(&convert::arm_state(stamp.clone(), state, following, fault))?;
+        let joints = Panda::get().links.iter().filter_map(|link| match link.drive {
+            Drive::Fixed => None,
+            Drive::Joint { index, .. } => Some((link.joint_name.clone(), state.joints[index])),
+            Drive::Finger { .. } => Some((link.joint_name.clone(), state.gripper_width_m / 2.0)),
+        });
+        let (name, position) = joints.unzip();
+        let header = convert::header(stamp.clone(), "");
+        self.joint_states.publish(&JointState { header, name, position, ..Default::default() })?;
+        self.transforms.publish(stamp, links(false, state.joints, state.gripper_width_m))
+    }
+}
+
+/// Either the fixed links or the moving ones.
+fn links<'a>(fixed: bool, joints: Joints, gripper_width_m: f64) -> impl Iterator<Item = Link<'a>> {
+    let all = &Panda::get().links;
+    all.iter().filter(move |link| (link.drive == Drive::Fixed) == fixed).filter_map(move |link| {
+        Some(Link {
+            parent: &all[link.parent?].name,
+            child: &link.name,
+            pose: link.local_pose(&joints, gripper_width_m),
+        })
+    })
+}

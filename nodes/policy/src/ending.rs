@@ -1,0 +1,57 @@
+//! How a goal ends, and the code that tells its sender.
+
+use akb_learn::CheckpointError;
+use akb_manipulation::Failure;
+use r2r::akbnet_msgs::action::Manipulate;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Ending {
+    #[error("the joint has been opened")]
+    Succeeded,
+    #[error("the goal was cancelled")]
+    Cancelled,
+    #[error("another goal is running")]
+    Busy,
+    #[error("the policy is neither tqc, nor scripted, nor a usable file: {0}")]
+    UnusablePolicy(#[from] CheckpointError),
+    #[error("too few estimates came: {0}")]
+    NoPerception(String),
+    #[error("the camera's pose is not known: {0}")]
+    NoTransform(String),
+    #[error("the arm cannot be reached: {0}")]
+    NoArm(String),
+    #[error(transparent)]
+    Failed(#[from] Failure),
+}
+
+impl Ending {
+    pub fn result(&self, change: f64) -> Manipulate::Result {
+        macro_rules! code {
+            ($name:ident) => {
+                (Manipulate::Result::$name as u8, stringify!($name))
+            };
+        }
+        let (code, name) = match self {
+            Self::Succeeded => code!(SUCCEEDED),
+            Self::Cancelled => code!(CANCELLED),
+            Self::Busy => code!(BUSY),
+            Self::UnusablePolicy(_) => code!(UNUSABLE_POLICY),
+            Self::NoPerception(_) => code!(NO_PERCEPTION),
+            Self::NoTransform(_) => code!(NO_TRANSFORM),
+            Self::NoArm(_) => code!(NO_ARM),
+            Self::Failed(Failure::InvalidGoal(_)) => code!(INVALID_GOAL),
+            Self::Failed(Failure::NoObject) => code!(NO_OBJECT),
+            Self::Failed(Failure::NotConfident(_)) => code!(NOT_CONFIDENT),
+            Self::Failed(Failure::Ambiguous(_)) => code!(AMBIGUOUS),
+            Self::Failed(Failure::NoGrasp(_)) => code!(NO_GRASP),
+            Self::Failed(Failure::OutOfReach) => code!(OUT_OF_REACH),
+            Self::Failed(Failure::PathBlocked) => code!(PATH_BLOCKED),
+            Self::Failed(Failure::ArmStopped(_)) => code!(ARM_STOPPED),
+            Self::Failed(Failure::ArmStuck) => code!(ARM_STUCK),
+            Self::Failed(Failure::GraspFailed) => code!(GRASP_FAILED),
+            Self::Failed(Failure::PartStuck) => code!(PART_STUCK),
+        };
+        // The message may quote a file, and r2r panics on a NUL.
+        Manipulate::Result { code, code_name: name.into(), message: self.to_string().replace('\0', ""), change }
+    }
+}

@@ -1,0 +1,71 @@
+//! Gathers a few frames of estimates, with their physics, in the robot's frame.
+
+use std::time::Duration;
+
+use akb_geometry::Camera;
+use akb_manipulation::{FRAMES_PER_GOAL, SeenObject};
+use akb_node::convert::{FromMessage, nanoseconds};
+use akb_node::tf::{BASE_FRAME, Listener};
+use akb_node::{Inbox, Node, topics};
+use akb_objects::Estimate;
+use r2r::akbnet_msgs::msg::{Articulation, Physics};
+use tokio::time::{Instant, timeout_at};
+
+use crate::ending::Ending;
+
+/// For all the frames together. A graph that has only just been launched needs several seconds.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Physics follows its articulation, so that one should be there already.
+const PAIRING_PATIENCE: Duration = Duration::from_millis(200);
+const KEPT_ARTICULATIONS: usize = 16;
+
+pub struct Perception {
+    node: Node,
+    articulations: Inbox<Articulation>,
+    physics: Inbox<Physics>,
+    transforms: Listener,
+}
+
+impl Perception {
+    pub fn new(node: &Node) -> anyhow::Result<Self> {
+        Ok(Self {
+            node: node.clone(),
+            articulations: node.recent(&topics::ARTICULATION, KEPT_ARTICULATIONS)?,
+            physics: node.newest(&topics::PHYSICS)?,
+            transforms: Listener::new(node)?,
+        })
+    }
+
+    /// Only frames that are captured after this call count, so neither a stale estimate nor a recording is acted on.
+    pub async fn gather(&mut self) -> Result<Vec<Vec<SeenObject>>, Ending> {
+        let (start, deadline) = (nanoseconds(&self.node.now()), Instant::now() + PATIENCE);
+        let mut problem = Ending::NoPerception(format!("waited {PATIENCE:?} on {}", topics::PHYSICS.name));
+        let mut frames = Vec::new();
+        while frames.len() < FRAMES_PER_GOAL {
+            let Ok(physics) = timeout_at(deadline, self.physics.next()).await else { return Err(problem) };
+            if nanoseconds(&physics.header.stamp) < start {
+                problem = Ending::NoPerception("they were all captured before the goal was sent".into());
+                continue;
+            }
+            match self.objects(&physics).await {
+                Ok(objects) => frames.push(objects),
+                Err(error) => problem = error,
+            }
+        }
+        Ok(frames)
+    }
+
+    async fn objects(&self, physics: &Physics) -> Result<Vec<SeenObject>, Ending> {
+        let header = &physics.header;
+        let articulation = (self.articulations.at(&header.stamp, PAIRING_PATIENCE).await)
+            .filter(|articulation| articulation.objects.len() == physics.objects.len())
+            .ok_or_else(|| Ending::NoPerception("the physics has no articulation that matches it".into()))?;
+        let to_base = (self.transforms.lookup(&header.frame_id, BASE_FRAME, &header.stamp).await)
+            .map_err(|error| Ending::NoTransform(error.to_string()))?;
+        let objects = articulation.objects.iter().zip(&physics.objects).map(|(object, physics)| {
+            let estimate = Estimate::<Camera>::from_message(object)?.transformed(&to_base);
+            anyhow::Ok(SeenObject { estimate, physics: Vec::from_message(&physics.parts)? })
+        });
+        objects.collect::<Result<_, _>>().map_err(|error| Ending::NoPerception(format!("{error:#}")))
+    }
+}

@@ -1,0 +1,57 @@
+//! The client of the `manipulate` action.
+
+use std::time::Duration;
+
+use akb_node::{Interrupt, Node, topics};
+use anyhow::{Context, Result, bail};
+use futures::StreamExt;
+use r2r::ActionClient;
+use r2r::akbnet_msgs::action::Manipulate::{self, Action, Feedback, Goal};
+use tokio::time::{sleep, timeout};
+
+/// Long enough for a graph that has only just been launched.
+const START_PATIENCE: Duration = Duration::from_secs(20);
+/// The policy node gives feedback five times a second.
+const SILENCE: Duration = Duration::from_secs(8);
+/// When we have found the server, it may not have found us yet, and its answer would be lost.
+const DISCOVERY_LAG: Duration = Duration::from_millis(500);
+
+pub struct Commander(ActionClient<Action>);
+
+impl Commander {
+    pub async fn connect(node: &Node) -> Result<Self> {
+        let client = node.ros().create_action_client::<Action>(topics::MANIPULATE)?;
+        (timeout(START_PATIENCE, r2r::Node::is_available(&client)?).await.ok()).with_context(|| {
+            format!("nothing serves {}: is `akb launch sim` running, in this ROS domain?", topics::MANIPULATE)
+        })??;
+        sleep(DISCOVERY_LAG).await;
+        Ok(Self(client))
+    }
+
+    /// An interrupt cancels the goal. An error means that the policy node gave no result.
+    pub async fn pursue(
+        &self,
+        goal: Goal,
+        interrupt: &mut Interrupt,
+        mut on_feedback: impl FnMut(Feedback),
+    ) -> Result<Manipulate::Result> {
+        let accepted = timeout(SILENCE, self.0.send_goal_request(goal)?).await;
+        let (goal, result, mut feedback) = accepted.ok().context("the policy node did not answer the goal")??;
+        let mut ended = std::pin::pin!(async {
+            let mut result = std::pin::pin!(result);
+            loop {
+                tokio::select! {
+                    result = &mut result => return Ok(result?.1),
+                    Some(news) = feedback.next() => on_feedback(news),
+                    () = sleep(SILENCE) => bail!("the policy node has been silent for {SILENCE:?}"),
+                }
+            }
+        });
+        if let Some(result) = interrupt.or(&mut ended).await {
+            return result;
+        }
+        // The request goes out at once. What came of it shows in the result.
+        let _answer = goal.cancel()?;
+        ended.await
+    }
+}
