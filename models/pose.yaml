@@ -2,7 +2,7 @@
 version: 1
 seed: 0
 schedule:
-  steps: 42000
+  steps: 30000
   batch: 32
   learning_rate: 0.003
 uses_per_scene: 8
