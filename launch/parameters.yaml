@@ -3,7 +3,7 @@
 /akb/camera:
   ros__parameters:
     still_rate: 5.0  # Hz at which a recording of one frame repeats
-    publish_tf: true  # camera_link to the optical frame; false if a calibration places the optical frame itself
+    publish_tf: true  # camera_link to the optical frame; false if something else places the optical frame
 /akb/preprocess:
   ros__parameters:
     max_depth: 2.0  # m; readings beyond it are ignored
@@ -18,3 +18,15 @@
 /akb/overlay:
   ros__parameters:
     max_rate: 10.0  # Hz
+/akb/franka:
+  ros__parameters:
+    collision_force: 40.0  # N at which the robot's own reflex stops it
+    limits:  # /akb/sim takes the same
+      workspace:
+        min: [0.2, -0.6, 0.02]  # m in panda_link0; the tool stays in this box
+        max: [0.8, 0.6, 0.8]
+        table_height: 0.0
+      table_clearance: 0.005  # m between the table and any part of the arm from its elbow on
+      speed: 0.3  # m/s; it can only be lowered
+      angular_speed: 0.5  # rad/s; likewise
+      force: 30.0  # N on the tool, above which the arm stops

@@ -22,6 +22,7 @@ launch:
     exec: sim
     output: screen
     param:
+    - from: $(var parameters)
     - {name: task, value: $(var task), type: str}
     - {name: seed, value: $(var seed)}
     - {name: split, value: $(var split), type: str}

@@ -1,7 +1,7 @@
 # How policy.safetensors was trained: `akb train policy`.
 version: 1
 seed: 0
-steps: 400000
+steps: 160000
 validate_every: 20000
 validation_episodes: 100
 perception_error: {angle_deg: 3.0, distance_m: 0.005}

@@ -20,7 +20,7 @@ choose_message_packages() {
 install_programs() {
   local report program destination
   report=$(cd "$checkout" && cargo build --release --workspace --message-format=json-render-diagnostics)
-  mkdir -p "$1/bin" "$1/lib/akbnet"
+  mkdir -p "$1/bin" "$1/lib/akbnet" "$1/share/akbnet"
   while read -r program; do
     destination=$1/lib/akbnet/${program##*/}
     [[ $program == */akb ]] && destination=$1/bin/akb
@@ -28,4 +28,6 @@ install_programs() {
     cp "$program" "$destination.new"
     mv "$destination.new" "$destination"
   done < <(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' <<<"$report")
+  # Trial logs name the code that they ran on. A copy of the sources that is no clone has no commit.
+  git -C "$checkout" describe --always --dirty --abbrev=12 >"$1/share/akbnet/commit" 2>/dev/null || true
 }

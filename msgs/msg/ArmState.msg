@@ -7,11 +7,26 @@ float64[7] joints
 # Of panda_hand_tcp.
 geometry_msgs/Pose tool
 geometry_msgs/Vector3 tool_velocity
+# What the surroundings exert on the tool, in the base's axes. A real arm estimates it from its joint torques.
+geometry_msgs/Wrench wrench
 # Metres between the fingers.
 float64 gripper_width
 # The fingers have closed on something.
 bool grasping
-# The arm follows a command, rather than holding its pose.
+
+# The session that the arm follows, or else the last one that it stopped or refused.
+uint64 session
 bool following
-# Why the last command was rejected; empty if it was accepted.
-string fault
+# Why that session was stopped or refused.
+string stop_cause
+# What keeps the robot itself from moving, such as its stop button or a collision. Empty when it is ready.
+string robot_fault
+# What went wrong with the last command to the fingers.
+string hand_fault
+# Commands are shown on /akb/plan, and nothing is sent to the robot.
+bool dry_run
+
+# The corners of the box that the tool is kept in, and the height of the table.
+geometry_msgs/Point workspace_min
+geometry_msgs/Point workspace_max
+float64 table_height

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use akb_cli::launch::PrivateDomain;
@@ -11,7 +12,7 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn checkout() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
@@ -25,6 +26,22 @@ pub fn akb() -> Command {
     Command::new(from_entry_script("AKB_PREFIX").join("bin/akb"))
 }
 
+pub fn installed_program(name: &str) -> Command {
+    Command::new(from_entry_script("AKB_PREFIX").join("lib/akbnet").join(name))
+}
+
+/// The standard error of a command that must fail, and without a panic.
+pub fn refusal_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let complaint = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(output.status.code() == Some(1) && !complaint.contains("panicked"), "{command:?}: {complaint}");
+    complaint
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
 /// The standard output of a command that must succeed, as JSON. No output is `null`.
 pub fn json_of(command: &mut Command) -> Value {
     let output = command.output().unwrap();
@@ -34,7 +51,7 @@ pub fn json_of(command: &mut Command) -> Value {
 
 /// See `clients/bags.py`.
 pub fn rosbags(verb: &str, path: &Path, options: &[&str]) -> Value {
-    let mut python = Command::new(from_entry_script("AKB_ROSBAGS_PYTHON"));
+    let mut python = Command::new(from_entry_script("AKB_OUTSIDE_PYTHON"));
     json_of(python.arg("-I").arg(checkout().join("tests/clients/bags.py")).arg(verb).arg(path).args(options))
 }
 
@@ -42,7 +59,7 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let deadline = Instant::now() + PATIENCE;
     while !condition() {
         assert!(Instant::now() < deadline, "waited in vain for {what}");
-        std::thread::sleep(Duration::from_millis(50));
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -54,15 +71,24 @@ pub fn signal(pid: u32, signal: Signal) {
 pub struct Launch {
     pub process: Child,
     log: NamedTempFile,
-    domain: PrivateDomain,
+    pub domain: Arc<PrivateDomain>,
 }
 
 impl Launch {
     pub fn start(name: &str, arguments: &[impl AsRef<OsStr>]) -> Self {
-        let (domain, log) = (PrivateDomain::claim().unwrap(), NamedTempFile::new().unwrap());
-        let mut command = akb();
-        command.args(["launch", name]).args(arguments).envs(domain.environment());
-        let process = command.stdin(Stdio::null()).stderr(log.as_file().try_clone().unwrap()).spawn().unwrap();
+        Self::of(akb().args(["launch", name]).args(arguments), PrivateDomain::claim().unwrap().into())
+    }
+
+    /// Any program that runs until Ctrl-C.
+    pub fn of(command: &mut Command, domain: Arc<PrivateDomain>) -> Self {
+        let log = NamedTempFile::new().unwrap();
+        command.envs(domain.environment());
+        let process = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(log.as_file().try_clone().unwrap())
+            .spawn()
+            .unwrap();
         Self { process, log, domain }
     }
 
@@ -78,6 +104,13 @@ impl Launch {
     pub fn client(&self, scenario: &str) -> Value {
         let script = checkout().join("tests/clients/scenarios.py");
         json_of(Command::new("python3").arg(script).arg(scenario).envs(self.domain.environment()))
+    }
+
+    /// An `akb` command that talks to this graph.
+    pub fn akb(&self, arguments: &[&str]) -> Command {
+        let mut command = akb();
+        command.args(arguments).envs(self.domain.environment());
+        command
     }
 
     pub fn log(&self) -> String {

@@ -19,12 +19,17 @@ const PER_AXIS: f64 = 0.577_350_269;
 pub const TRANSLATION: AxisLimits = AxisLimits { speed: 0.3 * PER_AXIS, acceleration: 0.5 * PER_AXIS, leash: 0.025 };
 pub const ROTATION: AxisLimits = AxisLimits { speed: 0.5 * PER_AXIS, acceleration: 1.0 * PER_AXIS, leash: 0.15 };
 
+pub type Gains = [f64; JOINT_COUNT];
+
 pub const STIFFNESS_N_PER_M: f64 = 750.0;
 pub const DAMPING_NS_PER_M: Vector3<f64> = Vector3::new(50.0, 50.0, 90.0);
 pub const STIFFNESS_NM_PER_RAD: f64 = 15.0;
 pub const DAMPING_NMS_PER_RAD: f64 = 2.0;
-pub const JOINT_STIFFNESS: [f64; JOINT_COUNT] = [40.0, 30.0, 50.0, 25.0, 35.0, 25.0, 10.0];
-pub const JOINT_DAMPING: [f64; JOINT_COUNT] = [4.0, 6.0, 5.0, 5.0, 3.0, 2.0, 1.0];
+pub const JOINT_STIFFNESS: Gains = [40.0, 30.0, 50.0, 25.0, 35.0, 25.0, 10.0];
+pub const JOINT_DAMPING: Gains = [4.0, 6.0, 5.0, 5.0, 3.0, 2.0, 1.0];
+/// For leading the joints themselves, as on the way home.
+pub const STIFF_JOINT_STIFFNESS: Gains = [600.0, 600.0, 600.0, 600.0, 250.0, 150.0, 50.0];
+pub const STIFF_JOINT_DAMPING: Gains = [50.0, 50.0, 50.0, 50.0, 30.0, 25.0, 15.0];
 
 /// A pose and how it is moving.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,12 +53,12 @@ impl Motion {
         self.pose = towards(measured, &moved, TRANSLATION.leash, ROTATION.leash);
     }
 
-    /// The force and torque with which this setpoint pulls on the tool.
+    /// The force and torque with which this setpoint pulls on the tool. The dampers resist all motion, so the arm lags.
     pub fn pull_on(&self, tool: &Motion) -> (Vector3<f64>, Vector3<f64>) {
         let (translation, rotation) = pose_error(&tool.pose, &self.pose);
         (
-            translation * STIFFNESS_N_PER_M + (self.velocity - tool.velocity).component_mul(&DAMPING_NS_PER_M),
-            rotation * STIFFNESS_NM_PER_RAD + (self.angular_velocity - tool.angular_velocity) * DAMPING_NMS_PER_RAD,
+            translation * STIFFNESS_N_PER_M - tool.velocity.component_mul(&DAMPING_NS_PER_M),
+            rotation * STIFFNESS_NM_PER_RAD - tool.angular_velocity * DAMPING_NMS_PER_RAD,
         )
     }
 }

@@ -59,6 +59,10 @@ impl Panda {
         self.link_poses(joints, 0.0)[self.tool]
     }
 
+    pub fn tool_in_flange(&self) -> Isometry3<f64> {
+        self.links[self.hand].origin * self.links[self.tool].origin
+    }
+
     /// The distance to the nearest joint limit; negative beyond it.
     pub fn limit_margin_rad(&self, joints: &Joints) -> f64 {
         (joints - self.lower_limits).min().min((self.upper_limits - joints).min())

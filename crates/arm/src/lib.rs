@@ -8,13 +8,19 @@ mod command;
 pub mod controller;
 mod description;
 mod kinematics;
+mod limits;
 mod safety;
+mod sessions;
 
 pub use clearance::{collision_pose, collision_shape};
-pub use command::{ArmCommand, ArmState, MAX_GRIP_FORCE_N, MAX_GRIPPER_WIDTH_M};
+pub use command::{ArmCommand, ArmState, ArmStatus, MAX_GRIP_FORCE_N, MAX_GRIPPER_WIDTH_M, Order, RETREAT_M, Request};
 pub use description::{BASE_LINK, Drive, HAND_LINK, Inertial, Link, Panda, TOOL_LINK, URDF};
 pub use kinematics::{JOINT_COUNT, Joints, home, pose_error};
-pub use safety::{Rejection, SafetyFilter, SafetyLimits};
+pub use limits::{SafetyLimits, Workspace};
+pub use safety::{SafetyFilter, StopCause, Target};
+pub use sessions::{COMMAND_TIMEOUT_S, Ignored};
 
+#[cfg(test)]
+mod safety_tests;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 use std::f64::consts::FRAC_PI_4;
 
-use nalgebra::{Isometry3, Point3, Quaternion, Translation3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -9,41 +9,11 @@ use crate::*;
 
 const STEP_S: f64 = 0.01;
 
-fn state_at_home() -> ArmState {
-    let tool = Panda::get().tool_pose(&home());
-    ArmState {
-        time_s: 0.0,
-        joints: home(),
-        tool,
-        tool_velocity: Vector3::zeros(),
-        gripper_width_m: 0.08,
-        grasping: false,
-    }
-}
-
-fn command_to(tool: Isometry3<f64>) -> ArmCommand {
-    ArmCommand { tool, gripper_width_m: 0.08, grip_force_n: 20.0 }
-}
-
 /// Joint angles in the middle 80 % of their ranges.
 fn any_joints() -> impl Strategy<Value = Joints> {
     let Panda { lower_limits, upper_limits, .. } = Panda::get();
     prop::array::uniform7(0.1..0.9)
         .prop_map(move |shares| lower_limits + (upper_limits - lower_limits).component_mul(&Joints::from(shares)))
-}
-
-fn hostile_number() -> impl Strategy<Value = f64> {
-    prop_oneof![30 => -1.0..1.0, 1 => Just(f64::NAN), 1 => Just(f64::INFINITY), 1 => Just(-1e300)]
-}
-
-fn hostile_command() -> impl Strategy<Value = ArmCommand> {
-    (prop::array::uniform9(hostile_number()), prop::bool::weighted(0.8)).prop_map(|(numbers, is_unit)| {
-        let [x, y, z, i, j, k, w, width, force] = numbers;
-        let quaternion = Quaternion::new(w, i, j, k);
-        let rotation = UnitQuaternion::new_unchecked(if is_unit { quaternion.normalize() } else { quaternion });
-        let tool = Isometry3::from_parts(Translation3::new(0.5 + x / 2.0, y, 0.4 + z / 2.0), rotation);
-        ArmCommand { tool, gripper_width_m: width, grip_force_n: force * 200.0 }
-    })
 }
 
 proptest! {
@@ -63,38 +33,6 @@ proptest! {
         prop_assert!(Panda::get().reach(&target, &start).is_none());
         prop_assert!(Panda::get().limit_margin_rad(&Panda::get().approach(&target, &start)) > 0.0);
     }
-
-    #[test]
-    fn hostile_commands_never_leave_the_limits(commands in prop::collection::vec(hostile_command(), 1..40)) {
-        let limits = SafetyLimits::default();
-        let mut state = state_at_home();
-        let mut filter = SafetyFilter::new(limits, &state);
-        for command in &commands {
-            let _ = filter.accept(command, &state);
-            for _ in 0..20 {
-                state.time_s += STEP_S;
-                let target = filter.target(&state);
-                let (translation, rotation) = pose_error(&state.tool, &target.tool);
-                prop_assert!(limits.allows(&target.tool));
-                prop_assert!(translation.norm() <= limits.speed_m_per_s * STEP_S + 1e-9);
-                prop_assert!(rotation.norm() <= limits.angular_speed_rad_per_s * STEP_S + 1e-6);
-                prop_assert!((0.0..=MAX_GRIPPER_WIDTH_M).contains(&target.gripper_width_m));
-                prop_assert!((0.0..=MAX_GRIP_FORCE_N).contains(&target.grip_force_n));
-                state.tool = target.tool;
-            }
-        }
-    }
-}
-
-#[test]
-fn a_rejected_command_is_named_and_stops_the_arm() {
-    let state = state_at_home();
-    let mut filter = SafetyFilter::new(SafetyLimits::default(), &state);
-    filter.accept(&command_to(state.tool), &state).unwrap();
-    let under_the_table = command_to(Isometry3::translation(0.5, 0.0, -0.1));
-    assert!(matches!(filter.accept(&under_the_table, &state), Err(Rejection::OutsideWorkspace { .. })));
-    assert!(!filter.is_following());
-    assert_eq!(filter.accept(&command_to(state.tool), &state), Ok(()));
 }
 
 #[test]
@@ -103,13 +41,14 @@ fn tool_frame() {
     let poses = panda.link_poses(&home(), 0.0);
     let flange = panda.links.iter().position(|link| link.name == "panda_link8").unwrap();
     let tool_in_flange = poses[flange].inv_mul(&panda.tool_pose(&home()));
+    assert!((tool_in_flange.to_homogeneous() - panda.tool_in_flange().to_homogeneous()).amax() < 1e-9);
     assert!((tool_in_flange.translation.vector - Vector3::new(0.0, 0.0, 0.1034)).norm() < 1e-9);
     assert!((tool_in_flange.rotation.scaled_axis() - Vector3::new(0.0, 0.0, -FRAC_PI_4)).norm() < 1e-9);
 }
 
 #[test]
-fn target_step() {
-    let start = state_at_home().tool;
+fn the_setpoint_keeps_to_the_controllers_limits() {
+    let start = Panda::get().tool_pose(&home());
     let target = Translation3::new(0.1, 0.0, -0.1) * start * UnitQuaternion::from_euler_angles(0.0, 0.0, 0.5);
     let mut setpoint = Motion::at_rest(start);
     for _ in 0..300 {
@@ -124,7 +63,7 @@ fn target_step() {
 
 #[test]
 fn the_leash_bounds_the_pull_on_a_blocked_arm() {
-    let blocked = state_at_home().tool;
+    let blocked = Panda::get().tool_pose(&home());
     let mut setpoint = Motion::at_rest(blocked);
     for _ in 0..200 {
         setpoint.follow(&(Translation3::new(0.3, 0.0, 0.0) * blocked), &blocked, STEP_S);

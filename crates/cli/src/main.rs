@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 
 use akb_cli::args::{Cli, Command};
-use akb_cli::{install, launch};
+use akb_cli::{doctor, install, launch};
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 
@@ -16,6 +16,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Launch(args) => launch::run(&args),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Offline(_) => become_helper("akb_offline"),
         Command::Tool(_) => become_helper("akb_tools"),
         Command::Env { program, arguments } => become_program(program, arguments),
@@ -29,10 +30,6 @@ fn become_helper(name: &str) -> Result<()> {
 
 /// Returns only on failure.
 fn become_program(program: OsString, arguments: Vec<OsString>) -> Result<()> {
-    const PROFILE: &str = "FASTRTPS_DEFAULT_PROFILES_FILE";
-    let mut command = process::Command::new(&program);
-    if std::env::var_os(PROFILE).is_none() {
-        command.env(PROFILE, install::share(install::PACKAGE)?.join("launch/fastdds.xml"));
-    }
+    let mut command = install::command(&program)?;
     Err(command.args(arguments).exec()).with_context(|| format!("cannot run {}", program.display()))
 }

@@ -1,7 +1,7 @@
 //! The training loop of the pose and physics networks: schedule, log, checkpoints and resuming.
 
 use std::f64::consts::PI;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use akb_learn::{Adam, Checkpoint, Parameters};
@@ -12,7 +12,6 @@ use tch::{Device, Tensor};
 
 const FILE_KIND: &str = "supervised training";
 const FILE_VERSION: u32 = 1;
-const SAVE_EVERY: Duration = Duration::from_secs(60);
 const LOG_ROWS: u64 = 200;
 const WARM_UP: f64 = 0.02;
 const MAX_GRADIENT_NORM: f64 = 2.0;
@@ -30,6 +29,14 @@ pub struct Schedule {
 pub struct Run {
     pub out: PathBuf,
     pub device: Device,
+    /// For the pose and the physics. A policy is saved at each validation.
+    pub save_every: Duration,
+}
+
+impl Run {
+    pub fn new(out: &Path, device: Device) -> Self {
+        Self { out: out.into(), device, save_every: Duration::from_secs(60) }
+    }
 }
 
 /// A network with its data.
@@ -100,7 +107,7 @@ pub fn train<T: Task>(task: &mut T, config: &impl Serialize, schedule: &Schedule
             log.rows.push((steps.end, means));
         }
         done = steps.end;
-        if done == schedule.steps || saved_at.elapsed() > SAVE_EVERY {
+        if done == schedule.steps || saved_at.elapsed() > run.save_every {
             let mut state = Checkpoint::new(FILE_KIND, FILE_VERSION);
             state.set("config", &config.to_string());
             state.set("log", &log);

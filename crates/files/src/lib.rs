@@ -7,8 +7,8 @@ mod write;
 
 use std::path::PathBuf;
 
-pub use locations::{share_dir, shared_data};
-pub use read::{MAX_TEXT_BYTES, read_json, read_text, read_yaml};
+pub use locations::{code_version, share_dir, shared_data};
+pub use read::{MAX_TEXT_BYTES, identify, read_json, read_text, read_yaml};
 pub use version::Version;
 pub use write::write_atomically;
 

@@ -11,6 +11,12 @@ pub fn share_dir() -> PathBuf {
     std::env::var_os("AKB_SHARE").map(PathBuf::from).or_else(installed).unwrap_or_else(|| checkout().into())
 }
 
+/// The release and, if this was built from a clone, its commit.
+pub fn code_version() -> String {
+    let commit = crate::read_text(&share_dir().join("commit")).unwrap_or_default();
+    format!("{} {}", env!("CARGO_PKG_VERSION"), commit).trim().into()
+}
+
 /// The real frames and recordings that some tests read: `AKB_TEST_DATA`, else `../shared/data`.
 pub fn shared_data() -> PathBuf {
     std::env::var_os("AKB_TEST_DATA").map_or_else(|| checkout().join("../shared/data"), PathBuf::from)

@@ -2,6 +2,7 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 
 use crate::FileError;
 
@@ -26,6 +27,13 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
 
 pub fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     parse(path, |text| serde_yaml::from_str(text))
+}
+
+/// A file's name with its SHA-256, which tells whether two runs used the same one.
+pub fn identify(path: &Path) -> Result<String, FileError> {
+    let mut hash = Sha256::new();
+    std::io::copy(&mut fs_err::File::open(path)?, &mut hash)?;
+    Ok(format!("{} sha256:{:x}", path.file_name().unwrap_or_default().display(), hash.finalize()))
 }
 
 fn parse<T, E: ToString>(path: &Path, parser: impl Fn(&str) -> Result<T, E>) -> Result<T, FileError> {

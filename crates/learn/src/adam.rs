@@ -90,7 +90,7 @@ mod tests {
     impl Learner {
         fn new(seed: u64) -> Self {
             let mut builder = ParameterBuilder::new(seed, Device::Cpu);
-            let network = Mlp::new(&mut builder, "curve", &[1, 32, 1]);
+            let network = Mlp::new(&mut builder, "curve", &[1, 64, 64, 1]);
             let parameters = builder.finish();
             let adam = Adam::new(&parameters);
             Self(network, parameters, adam)
@@ -110,6 +110,9 @@ mod tests {
     #[test]
     fn it_learns() {
         assert!(Learner::new(0).train(300) < 1e-3);
+        let Learner(network, parameters, _) = Learner::new(0);
+        let adam = Adam::orthogonalizing(&parameters);
+        assert!(Learner(network, parameters, adam).train(300) < 1e-3);
     }
 
     #[test]

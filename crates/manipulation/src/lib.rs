@@ -16,7 +16,7 @@ pub use failure::Failure;
 pub use grasp::Grasp;
 pub use manipulation::{Manipulation, Phase, default_change};
 pub use plan::PRE_GRASP_DISTANCE_M;
-pub use policy::{POLICY_KIND, POLICY_VERSION, Policy, scripted_action};
+pub use policy::{Policy, policy_checkpoint, scripted_action};
 pub use selection::{FRAMES_PER_GOAL, SeenObject, select_target};
 pub use servo::{ACTION_COUNT, Action, FEATURE_COUNT, GOAL_TOLERANCE_M, Observation, PERIOD_S, Servo, TRAVEL_SCALE_M};
 

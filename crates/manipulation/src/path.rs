@@ -8,6 +8,10 @@ use nalgebra::Isometry3;
 const PACE: f64 = 0.9;
 const ARRIVED_M: f64 = 0.006;
 const ARRIVED_RAD: f64 = 0.04;
+/// Friction and a wrong payload keep a compliant arm short of its target. Once it has stood for this long, it may be
+/// this many times further off.
+const SETTLED_S: f64 = 0.7;
+const SETTLED_TOLERANCE: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line {
@@ -31,8 +35,18 @@ impl Line {
         self.pose_at((elapsed_s / self.duration_s()).min(1.0))
     }
 
-    pub fn has_arrived(&self, state: &ArmState) -> bool {
-        let (translation, rotation) = pose_error(&state.tool, &self.to);
-        translation.norm() < ARRIVED_M && rotation.norm() < ARRIVED_RAD
+    pub fn has_arrived(&self, state: &ArmState, still_s: f64) -> bool {
+        misfit(&state.tool, &self.to) < if still_s > SETTLED_S { SETTLED_TOLERANCE } else { 1.0 }
     }
+}
+
+/// So near that getting from one to the other is no headway.
+pub(crate) fn is_near(from: &Isometry3<f64>, to: &Isometry3<f64>) -> bool {
+    misfit(from, to) < 0.3
+}
+
+/// As a multiple of what counts as having arrived.
+fn misfit(from: &Isometry3<f64>, to: &Isometry3<f64>) -> f64 {
+    let (translation, rotation) = pose_error(from, to);
+    (translation.norm() / ARRIVED_M).max(rotation.norm() / ARRIVED_RAD)
 }

@@ -1,16 +1,16 @@
 //! What chooses the hand's next step: a trained actor, or a script.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use akb_learn::rl::Actor;
 use akb_learn::{Checkpoint, CheckpointError};
 use nalgebra::Vector3;
 
-use crate::{ACTION_COUNT, Action, FEATURE_COUNT, Observation, TRAVEL_SCALE_M};
+use crate::servo::OBSERVATION_LAYOUT;
+use crate::{ACTION_COUNT, Action, FEATURE_COUNT, Observation, PERIOD_S, TRAVEL_SCALE_M};
 
-pub const POLICY_KIND: &str = "policy";
-/// Stands for the layout and units of observations and actions, and for their rate.
-pub const POLICY_VERSION: u32 = 1;
+const FILE_KIND: &str = "policy";
+const FILE_VERSION: u32 = 1;
 
 pub enum Policy {
     Trained(Actor),
@@ -20,15 +20,26 @@ pub enum Policy {
 impl Policy {
     /// `scripted`, `tqc` for the shipped weights, or the path of others.
     pub fn named(name: &str) -> Result<Self, CheckpointError> {
+        Self::file(name).map_or(Ok(Self::Scripted), |path| Self::load(&path))
+    }
+
+    pub fn file(name: &str) -> Option<PathBuf> {
         match name {
-            "scripted" => Ok(Self::Scripted),
-            "tqc" => Self::load(&akb_files::share_dir().join("models/policy.safetensors")),
-            path => Self::load(Path::new(path)),
+            "scripted" => None,
+            "tqc" => Some(akb_files::share_dir().join("models/policy.safetensors")),
+            path => Some(path.into()),
         }
     }
 
     fn load(path: &Path) -> Result<Self, CheckpointError> {
-        let checkpoint = Checkpoint::load(path, POLICY_KIND, POLICY_VERSION)?;
+        let checkpoint = Checkpoint::load(path, FILE_KIND, FILE_VERSION)?;
+        let (layout, period_s): (String, f64) = (checkpoint.get("observation")?, checkpoint.get("period_s")?);
+        if layout != OBSERVATION_LAYOUT {
+            return Err(checkpoint.unusable(format!("observes {layout:?}, not {OBSERVATION_LAYOUT:?}")));
+        }
+        if period_s != PERIOD_S {
+            return Err(checkpoint.unusable(format!("acts every {period_s} s, not every {PERIOD_S} s")));
+        }
         Ok(Self::Trained(Actor::restored(&checkpoint, FEATURE_COUNT, ACTION_COUNT)?))
     }
 
@@ -42,6 +53,15 @@ impl Policy {
             Self::Scripted => scripted_action(observation, goal_m),
         }
     }
+}
+
+/// The file of a trained policy. It says what the actor was trained to see, and how often.
+pub fn policy_checkpoint(actor: &Actor) -> Checkpoint {
+    let mut checkpoint = Checkpoint::new(FILE_KIND, FILE_VERSION);
+    actor.store(&mut checkpoint);
+    checkpoint.set("observation", &OBSERVATION_LAYOUT);
+    checkpoint.set("period_s", &PERIOD_S);
+    checkpoint
 }
 
 /// Goes to the estimated grasp, closes, and follows the estimated path while giving way to sideways forces.

@@ -9,6 +9,9 @@ use crate::Grasp;
 /// A policy acts this often.
 pub const PERIOD_S: f64 = 0.1;
 pub const FEATURE_COUNT: usize = 17;
+/// What [`Observation::features`] holds. Changing it makes older policies unusable, as they then are.
+pub(crate) const OBSERVATION_LAYOUT: &str =
+    "offset 3, lead 3, velocity 3, travel, curvature, thickness, open width, width, thin width, closing, grasping";
 pub const ACTION_COUNT: usize = 4;
 /// A network reads travel and goals in this unit.
 pub const TRAVEL_SCALE_M: f64 = 0.05;

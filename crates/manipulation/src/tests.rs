@@ -1,5 +1,6 @@
-use akb_arm::{ArmState, Panda, home};
+use akb_arm::{ArmState, Workspace, home};
 use akb_geometry::{Base, Transform};
+use akb_learn::Checkpoint;
 use akb_objects::{Estimate, Family, Split, Variety, generate};
 use nalgebra::{Isometry3, Point3, Vector3};
 use proptest::prelude::*;
@@ -8,8 +9,7 @@ use proptest::test_runner::RngSeed;
 use crate::*;
 
 fn state_at_home() -> ArmState {
-    let (joints, tool) = (home(), Panda::get().tool_pose(&home()));
-    ArmState { time_s: 0.0, joints, tool, tool_velocity: Vector3::zeros(), gripper_width_m: 0.08, grasping: false }
+    ArmState::at_rest(home())
 }
 
 /// Its front faces the robot's right.
@@ -55,7 +55,7 @@ proptest! {
 }
 
 fn refusal(object: &SeenObject, change: Option<f64>) -> Option<Failure> {
-    Manipulation::plan(object, change, &state_at_home()).err()
+    Manipulation::plan(object, change, &state_at_home(), &Workspace::default()).err()
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn goals_that_cannot_work_are_refused_by_name() {
 #[test]
 fn an_arm_that_does_not_move_ends_the_goal() {
     let mut state = state_at_home();
-    let mut manipulation = Manipulation::plan(&box_at([0.55, 0.05]), None, &state).unwrap();
+    let mut manipulation = Manipulation::plan(&box_at([0.55, 0.05]), None, &state, &Workspace::default()).unwrap();
     let failure = (0..1000).find_map(|_| {
         state.time_s += 0.02;
         manipulation.command(&Policy::Scripted, &state).err()
@@ -101,4 +101,22 @@ fn the_target_is_the_view_that_most_frames_agree_on() {
     let mut doubtful = middle;
     doubtful[0].estimate.confident = false;
     assert!(matches!(select(&[doubtful]), Err(Failure::NotConfident(_))));
+}
+
+#[test]
+fn a_policy_for_another_observation_or_rate_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.safetensors");
+    let changes: [(fn(&mut Checkpoint), &str); 2] = [
+        (|checkpoint| checkpoint.set("period_s", &0.05), "acts every 0.05 s"),
+        (|checkpoint| checkpoint.set("observation", &"position 3, width"), "observes \"position 3, width\""),
+    ];
+    for (change, cause) in changes {
+        let Ok(Policy::Trained(actor)) = Policy::named("tqc") else { panic!("the shipped policy does not load") };
+        let mut checkpoint = policy_checkpoint(&actor);
+        change(&mut checkpoint);
+        checkpoint.save(&path).unwrap();
+        let message = Policy::named(path.to_str().unwrap()).err().expect("it is refused").to_string();
+        assert!(message.contains(cause), "{message}");
+    }
 }

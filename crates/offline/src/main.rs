@@ -1,5 +1,6 @@
 //! The helper behind `akb estimate`, `train`, `eval` and `bench`.
 
+mod doctor;
 mod estimate;
 mod measure;
 mod models;
@@ -17,11 +18,12 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<()> {
-    let Command::Offline(command) = command else { bail!("this helper does not run that command: use akb") };
     match command {
-        OfflineCommand::Estimate(args) => estimate::run(&args),
-        OfflineCommand::Train(command) => train::run(&command),
-        OfflineCommand::Eval(command) => measure::eval(&command),
-        OfflineCommand::Bench(args) => measure::bench(&args),
+        Command::Offline(OfflineCommand::Estimate(args)) => estimate::run(&args),
+        Command::Offline(OfflineCommand::Train(command)) => train::run(&command),
+        Command::Offline(OfflineCommand::Eval(command)) => measure::eval(&command),
+        Command::Offline(OfflineCommand::Bench(args)) => measure::bench(&args),
+        Command::Doctor(_) => akb_cli::doctor::hand_in(&doctor::examine()),
+        _ => bail!("this helper does not run that command: use akb"),
     }
 }

@@ -41,7 +41,7 @@ pub fn run(command: &TrainCommand) -> Result<()> {
 
 fn prepare<Config: DeserializeOwned>(args: &TrainArgs, shipped_config: &str) -> Result<(Config, Run)> {
     use_threads(args.threads)?;
-    let run = Run { out: args.out.clone(), device: akb_learn::choose_device(args.device == DeviceName::Cuda)? };
+    let run = Run::new(&args.out, akb_learn::choose_device(args.device == DeviceName::Cuda)?);
     Ok((akb_files::read_yaml(&models::file(args.config.as_deref(), shipped_config))?, run))
 }
 

@@ -1,11 +1,13 @@
 //! Plots, overlays and animations.
 
 mod animation;
+mod conditions;
 mod drawing;
 mod overlay;
 mod plot;
 
 pub use animation::Animation;
+pub use conditions::{ConditionPlot, plot_conditions};
 pub use drawing::{caption, part_color};
 pub use overlay::overlay;
 pub use plot::{Curve, plot_curves};

@@ -1,18 +1,21 @@
 //! The simulated scene: arm, hand, objects and a noisy depth camera.
 
 pub mod camera;
+mod contact;
 mod object;
 mod physics;
 mod robot;
 mod scenario;
 mod scene;
+mod station;
 mod views;
 
 pub use physics::STEP_S;
 pub use robot::Embodiment;
 pub use scenario::{Scenario, Task};
-pub use scene::{Scene, Truth};
-pub use views::camera_pose;
+pub use scene::{Actuation, Scene, Truth};
+pub use station::Station;
+pub use views::{camera_pose, capture, overview};
 
 #[cfg(test)]
 mod tests;

@@ -12,7 +12,6 @@ pub(crate) fn empty_world() -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
     world.gravity = Vector::new(0.0, 0.0, -9.81);
     let parameters = &mut world.integration_parameters;
-    parameters.dt = STEP_S as f32;
     // A contact's stiffness grows with the lighter body's mass: by default a finger would sink through a cardboard lid.
     parameters.contact_softness = SpringCoefficients { natural_frequency: 300.0, damping_ratio: 10.0 };
     parameters.static_contact_softness = parameters.contact_softness;
@@ -25,6 +24,12 @@ pub(crate) fn empty_world() -> PhysicsWorld {
     // A recycled contact keeps its points for further than a finger travels.
     parameters.contact_recycling = false;
     world
+}
+
+pub(crate) fn set_step(world: &mut PhysicsWorld, step_s: f64) {
+    const LONGEST_SUBSTEP_S: f64 = 0.0025;
+    world.integration_parameters.dt = step_s as f32;
+    world.integration_parameters.num_solver_iterations = (step_s / LONGEST_SUBSTEP_S).ceil() as usize;
 }
 
 /// A body that never sleeps: everything here moves slowly enough to doze off.

@@ -1,11 +1,12 @@
 //! The Panda in rapier, driven by the model of its compliant controller.
 
-use akb_arm::controller::{JOINT_DAMPING, JOINT_STIFFNESS, Motion};
-use akb_arm::{ArmCommand, ArmState, Drive, Joints, Link, MAX_GRIPPER_WIDTH_M, Panda, collision_pose};
+use akb_arm::controller::{Gains, JOINT_DAMPING, JOINT_STIFFNESS, Motion, STIFF_JOINT_DAMPING, STIFF_JOINT_STIFFNESS};
+use akb_arm::{ArmState, Drive, Joints, Link, MAX_GRIPPER_WIDTH_M, Panda, Target, collision_pose};
 use nalgebra::Isometry3;
 use rapier3d::prelude::*;
 
 use crate::camera::ColoredSolid;
+use crate::contact::WrenchSensor;
 use crate::physics::{Articulations, Dof, STEP_S, collider, from_rapier, joint, moving_body, pose_of, to_rapier};
 
 /// Rubber.
@@ -39,6 +40,7 @@ pub(crate) struct Robot {
     setpoint: Motion,
     joint_setpoint: Joints,
     commanded_width_m: f64,
+    sensor: WrenchSensor,
 }
 
 impl Robot {
@@ -95,6 +97,7 @@ impl Robot {
             setpoint: Motion::at_rest(tool),
             joint_setpoint: start,
             commanded_width_m: gripper_width_m,
+            sensor: WrenchSensor::default(),
         };
         robot.prepare_joints(world);
         robot
@@ -116,51 +119,89 @@ impl Robot {
         world.finish_tree(left);
     }
 
-    /// Sets the forces of one step towards `target`.
-    pub fn drive(&mut self, world: &mut PhysicsWorld, target: &ArmCommand) {
+    /// Sets the forces of one step towards `target`, as the compliant controller would.
+    pub fn drive(&mut self, world: &mut PhysicsWorld, target: &Target) {
         let tool = self.tool(world);
-        self.setpoint.follow(&target.tool, &tool.pose, STEP_S);
-        let (force, torque) = self.setpoint.pull_on(&tool);
         let hand = &mut world.bodies[self.hand];
         hand.reset_forces(false);
         hand.reset_torques(false);
-        hand.add_force_at_point(to_rapier(&force), to_rapier(&tool.pose.translation.vector), false);
-        hand.add_torque(to_rapier(&torque), false);
-
-        if !self.joints.is_empty() {
-            let angles = Panda::get().approach(&self.setpoint.pose, &self.joint_setpoint);
-            let speeds = (angles - self.joint_setpoint) / STEP_S;
-            self.joint_setpoint = angles;
-            for (index, &dof) in self.joints.iter().enumerate() {
-                let [angle, speed, stiffness, damping] =
-                    [angles[index], speeds[index], JOINT_STIFFNESS[index], JOINT_DAMPING[index]].map(|x| x as f32);
-                world.joint_mut(dof).data.set_motor(dof.axis, angle, speed, stiffness, damping);
+        if let Some(joints) = target.joints {
+            (self.setpoint, self.joint_setpoint) = (Motion::at_rest(target.command.tool), joints);
+            self.hold(world, &joints);
+        } else {
+            self.setpoint.follow(&target.command.tool, &tool.pose, STEP_S);
+            let (force, torque) = self.setpoint.pull_on(&tool);
+            hand.add_force_at_point(to_rapier(&force), to_rapier(&tool.pose.translation.vector), false);
+            hand.add_torque(to_rapier(&torque), false);
+            if !self.joints.is_empty() {
+                self.joint_setpoint = Panda::get().approach(&self.setpoint.pose, &self.joint_setpoint);
+                self.set_springs(world, &self.joint_setpoint, JOINT_STIFFNESS, JOINT_DAMPING);
             }
         }
+        self.move_fingers(world, target.command.gripper_width_m, target.command.grip_force_n);
+    }
 
-        self.commanded_width_m = target.gripper_width_m;
-        let gap_m = (target.gripper_width_m - self.gripper(world).0) / 2.0;
+    /// Leads the joints stiffly.
+    pub fn hold(&self, world: &mut PhysicsWorld, joints: &Joints) {
+        self.set_springs(world, joints, STIFF_JOINT_STIFFNESS, STIFF_JOINT_DAMPING);
+    }
+
+    /// Turns the springs off, and leaves the joints to these torques.
+    pub fn turn(&self, world: &mut PhysicsWorld, torques: &Joints) {
+        for &dof in &self.joints {
+            // A motor without gains would lock its joint.
+            world.joint_mut(dof).data.motor_axes = JointAxesMask::empty();
+        }
+        let mut reaction = Vector::ZERO;
+        for (link, body, _) in self.links.iter().rev() {
+            let Drive::Joint { index, .. } = link.drive else { continue };
+            let body = &mut world.bodies[*body];
+            let torque = *body.rotation() * Vector::Z * torques[index] as f32;
+            body.reset_torques(false);
+            body.add_torque(torque - std::mem::replace(&mut reaction, torque), false);
+        }
+    }
+
+    pub fn set_joint_friction(&self, world: &mut PhysicsWorld, friction_nm: f64) {
+        for &dof in &self.joints {
+            let (tree, slot) = world.slot(dof);
+            tree.frictions_mut()[slot] = friction_nm as f32;
+        }
+    }
+
+    pub fn move_fingers(&mut self, world: &mut PhysicsWorld, width_m: f64, force_n: f64) {
+        self.commanded_width_m = width_m;
+        let gap_m = (width_m - self.gripper(world).0) / 2.0;
         let speed = (gap_m / STEP_S).clamp(-FINGER_SPEED_M_PER_S, FINGER_SPEED_M_PER_S);
         for &(dof, _) in &self.fingers {
             // So much damping that a blocked finger presses with the full force.
             let motor = world.joint_mut(dof).data.set_motor_velocity(dof.axis, speed as f32, 1e5);
-            motor.set_motor_max_force(dof.axis, target.grip_force_n.max(MIN_FINGER_FORCE_N) as f32);
+            motor.set_motor_max_force(dof.axis, force_n.max(MIN_FINGER_FORCE_N) as f32);
         }
     }
 
-    pub fn state(&self, world: &PhysicsWorld, time_s: f64) -> ArmState {
+    /// Call it once after each step.
+    pub fn sense(&mut self, world: &PhysicsWorld, time_s: f64) -> ArmState {
         let tool = self.tool(world);
         let (gripper_width_m, width_rate) = self.gripper(world);
         let angle = |index| self.joints.get(index).map_or(0.0, |&dof| world.position_and_velocity(dof).0);
+        let is_ours = |body| self.links.iter().any(|(_, ours, _)| *ours == body);
+        let [force_n, torque_nm] = self.sensor.read(world, is_ours, &tool.pose);
         ArmState {
             time_s,
             joints: Joints::from_fn(|index, _| angle(index)),
             tool: tool.pose,
             tool_velocity: tool.velocity,
+            force_n,
+            torque_nm,
             gripper_width_m,
             // As the real hand judges it: the fingers have stalled short of where they were sent.
             grasping: gripper_width_m > self.commanded_width_m + 5e-4 && width_rate.abs() < FINGER_SPEED_M_PER_S / 2.0,
         }
+    }
+
+    pub fn joint_speeds(&self, world: &PhysicsWorld) -> Joints {
+        Joints::from_fn(|index, _| self.joints.get(index).map_or(0.0, |&dof| world.position_and_velocity(dof).1))
     }
 
     pub fn fingers(&self) -> impl Iterator<Item = RigidBodyHandle> {
@@ -172,6 +213,13 @@ impl Robot {
             let pose = pose_of(&world.bodies[*body]) * offset;
             link.solids.iter().map(move |&(solid, color)| ColoredSolid { solid: solid.moved(&pose), color })
         })
+    }
+
+    fn set_springs(&self, world: &mut PhysicsWorld, rest: &Joints, stiffness: Gains, damping: Gains) {
+        for (index, &dof) in self.joints.iter().enumerate() {
+            let [angle, stiffness, damping] = [rest[index], stiffness[index], damping[index]].map(|value| value as f32);
+            world.joint_mut(dof).data.set_motor(dof.axis, angle, 0.0, stiffness, damping);
+        }
     }
 
     fn tool(&self, world: &PhysicsWorld) -> Motion {

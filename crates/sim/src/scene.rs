@@ -1,13 +1,13 @@
-//! The table, the object and the robot behind its safety filter.
+//! The table, the object and the robot.
 
-use akb_arm::{ArmCommand, ArmState, Rejection, SafetyFilter, SafetyLimits};
+use akb_arm::{ArmState, Joints, Target};
 use akb_geometry::Solid;
 use nalgebra::Vector3;
 use rapier3d::prelude::*;
 
 use crate::camera::ColoredSolid;
 use crate::object::Object;
-use crate::physics::{STEP_S, collider, empty_world};
+use crate::physics::{STEP_S, collider, empty_world, set_step};
 use crate::robot::Robot;
 use crate::{Embodiment, Scenario, Task};
 
@@ -32,16 +32,20 @@ impl Truth {
     }
 }
 
+/// What a real arm's motors are told. Gravity is compensated besides.
+pub enum Actuation {
+    Torques(Joints),
+    Hold(Joints),
+}
+
 pub struct Scene {
     world: PhysicsWorld,
     robot: Robot,
     object: Object,
-    filter: SafetyFilter,
     state: ArmState,
     truth: Truth,
     start_opening: f64,
     start_position: Vector3<f64>,
-    steps: u64,
 }
 
 impl Scene {
@@ -49,14 +53,12 @@ impl Scene {
         let mut world = empty_world();
         world.insert_collider(collider(&table()).friction(scenario.table_friction as f32), None);
         let object = Object::insert(&mut world, &scenario.model, &scenario.pose.isometry, &[scenario.opening]);
-        let robot = Robot::insert(&mut world, embodiment, gripper_width_m);
-        let state = robot.state(&world, 0.0);
+        let mut robot = Robot::insert(&mut world, embodiment, gripper_width_m);
+        let state = robot.sense(&world, 0.0);
         Self {
-            filter: SafetyFilter::new(SafetyLimits::default(), &state),
             truth: Truth::default(),
             start_opening: scenario.opening,
             start_position: scenario.pose.isometry.translation.vector,
-            steps: 0,
             world,
             robot,
             object,
@@ -64,26 +66,38 @@ impl Scene {
         }
     }
 
-    /// The arm follows `command` until the next one comes, or until the safety filter's timeout.
-    pub fn command(&mut self, command: &ArmCommand) -> Result<(), Rejection> {
-        self.filter.accept(command, &self.state)
+    /// Advances by [`STEP_S`], with the model of the compliant controller following `target`.
+    pub(crate) fn follow(&mut self, target: &Target) {
+        self.robot.drive(&mut self.world, target);
+        self.advance(STEP_S);
     }
 
-    /// Brakes and holds.
-    pub fn stop(&mut self) {
-        self.filter.stop(&self.state);
+    /// Advances by `step_s`, for a controller outside the simulator.
+    pub fn actuate(&mut self, arm: &Actuation, [width_m, force_n]: [f64; 2], step_s: f64) {
+        match arm {
+            Actuation::Torques(torques) => self.robot.turn(&mut self.world, torques),
+            Actuation::Hold(joints) => {
+                self.robot.turn(&mut self.world, &Joints::zeros());
+                self.robot.hold(&mut self.world, joints);
+            }
+        }
+        self.robot.move_fingers(&mut self.world, width_m, force_n);
+        self.advance(step_s);
     }
 
-    pub fn is_following(&self) -> bool {
-        self.filter.is_following()
+    /// The model of the controller is tuned without it.
+    pub fn set_joint_friction(&mut self, friction_nm: f64) {
+        self.robot.set_joint_friction(&mut self.world, friction_nm);
     }
 
-    /// Advances by [`STEP_S`].
-    pub fn step(&mut self) {
-        self.robot.drive(&mut self.world, &self.filter.target(&self.state));
+    pub(crate) fn set_clock(&mut self, time_s: f64) {
+        self.state.time_s = time_s;
+    }
+
+    fn advance(&mut self, step_s: f64) {
+        set_step(&mut self.world, step_s);
         self.world.step();
-        self.steps += 1;
-        self.state = self.robot.state(&self.world, self.steps as f64 * STEP_S);
+        self.state = self.robot.sense(&self.world, self.state.time_s + step_s);
 
         let change = self.object.opening(&self.world, 0) - self.start_opening;
         let moving_part = self.object.bodies[self.object.model.joints[0].child];
@@ -98,6 +112,10 @@ impl Scene {
 
     pub fn arm_state(&self) -> &ArmState {
         &self.state
+    }
+
+    pub fn joint_speeds(&self) -> Joints {
+        self.robot.joint_speeds(&self.world)
     }
 
     pub fn truth(&self) -> Truth {

@@ -5,18 +5,18 @@ use nalgebra::{Isometry3, Translation3, UnitQuaternion, Vector3};
 
 use crate::*;
 
-fn scene_at_home(task: Task, seed: u64) -> Scene {
-    Scene::new(&Scenario::draw(task, Split::Train, seed), Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M)
+fn station_at_home(task: Task, seed: u64) -> Station {
+    Station::new(&Scenario::draw(task, Split::Train, seed), Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M)
 }
 
 fn open_at(tool: Isometry3<f64>) -> ArmCommand {
     ArmCommand { tool, gripper_width_m: MAX_GRIPPER_WIDTH_M, grip_force_n: 20.0 }
 }
 
-fn run(scene: &mut Scene, command: Option<ArmCommand>, seconds: f64) {
+fn run(station: &mut Station, command: Option<ArmCommand>, seconds: f64) {
     for _ in 0..(seconds / STEP_S).round() as usize {
-        command.inspect(|command| scene.command(command).unwrap());
-        scene.step();
+        command.inspect(|command| station.command(command));
+        station.step();
     }
 }
 
@@ -27,60 +27,60 @@ fn distance(from: &Isometry3<f64>, to: &Isometry3<f64>) -> f64 {
 #[test]
 fn nothing_moves_unasked() {
     for (task, seed) in Task::ALL.into_iter().flat_map(|task| (100..110).map(move |seed| (task, seed))) {
-        let mut scene = scene_at_home(task, seed);
-        run(&mut scene, None, 10.0);
-        let truth = scene.truth();
-        assert!((scene.arm_state().joints - home()).amax() < 1e-4);
+        let mut station = station_at_home(task, seed);
+        run(&mut station, None, 10.0);
+        let truth = station.scene.truth();
+        assert!((station.state().joints - home()).amax() < 1e-4);
         assert!(truth.change.abs() < task.required_change() / 100.0 && truth.base_shift_m < 1e-3, "{seed}: {truth:?}");
     }
 }
 
 #[test]
 fn the_arm_reaches_a_target_within_the_speed_limit_and_agrees_with_the_kinematics() {
-    let mut scene = scene_at_home(Task::Opening, 100);
+    let mut station = station_at_home(Task::Opening, 100);
     let target =
-        Translation3::new(0.1, -0.3, 0.0) * scene.arm_state().tool * UnitQuaternion::from_euler_angles(0.4, 0.0, 0.6);
+        Translation3::new(0.1, -0.3, 0.0) * station.state().tool * UnitQuaternion::from_euler_angles(0.4, 0.0, 0.6);
     for _ in 0..500 {
-        run(&mut scene, Some(open_at(target)), STEP_S);
-        let state = scene.arm_state();
+        run(&mut station, Some(open_at(target)), STEP_S);
+        let state = station.state();
         // The springs let the arm overtake its setpoint a little.
         assert!(state.tool_velocity.amax() < 1.2 * TRANSLATION.speed);
         assert!(distance(&Panda::get().tool_pose(&state.joints), &state.tool) < 1e-5);
     }
-    let (translation, rotation) = pose_error(&scene.arm_state().tool, &target);
+    let (translation, rotation) = pose_error(&station.state().tool, &target);
     assert!(translation.norm() < 1e-3 && rotation.norm() < 0.01);
 }
 
 #[test]
-fn command_silence() {
-    let mut scene = scene_at_home(Task::Opening, 100);
-    let target = Translation3::new(0.0, -0.35, 0.0) * scene.arm_state().tool;
-    run(&mut scene, Some(open_at(target)), 1.0);
-    let when_silenced = scene.arm_state().tool;
-    assert!(distance(&when_silenced, &target) > 0.2 && scene.arm_state().tool_velocity.norm() > 0.1);
-    run(&mut scene, None, 0.2);
-    assert!(!scene.is_following());
-    run(&mut scene, None, 3.0);
-    assert!(distance(&scene.arm_state().tool, &when_silenced) < 0.04 && scene.arm_state().tool_velocity.norm() < 1e-3);
+fn the_simulated_arm_brakes_when_commands_end() {
+    let mut station = station_at_home(Task::Opening, 100);
+    let target = Translation3::new(0.0, -0.35, 0.0) * station.state().tool;
+    run(&mut station, Some(open_at(target)), 1.0);
+    let when_silenced = station.state().tool;
+    assert!(distance(&when_silenced, &target) > 0.2 && station.state().tool_velocity.norm() > 0.1);
+    run(&mut station, None, 0.2);
+    assert!(!station.status().following);
+    run(&mut station, None, 3.0);
+    assert!(distance(&station.state().tool, &when_silenced) < 0.04 && station.state().tool_velocity.norm() < 1e-3);
 }
 
 /// A hand whose open fingers straddle the top of a drawer's front panel, and the same hand 10 cm further out.
-fn hand_at_a_drawer(drawer_friction_n: f64) -> (Scene, Isometry3<f64>) {
+fn hand_at_a_drawer(drawer_friction_n: f64) -> (Station, Isometry3<f64>) {
     let mut scenario = Scenario::draw(Task::Pulling, Split::Train, 100);
     scenario.model.parts[0].physics.mass = 20.0;
     scenario.model.joints[0].friction = drawer_friction_n;
     let corner = scenario.model.parts[1].bounds.max;
     let position = Translation3::new(corner.x + scenario.opening - 0.003, 0.0, corner.z - 0.003);
     let tool = scenario.pose.isometry * position * UnitQuaternion::face_towards(&-Vector3::z(), &Vector3::x());
-    (Scene::new(&scenario, Embodiment::FloatingHand(tool), 0.03), tool)
+    (Station::new(&scenario, Embodiment::FloatingHand(tool), 0.03), tool)
 }
 
 fn pull(drawer_friction_n: f64, gripper_width_m: f64) -> Truth {
-    let (mut scene, tool) = hand_at_a_drawer(drawer_friction_n);
+    let (mut station, tool) = hand_at_a_drawer(drawer_friction_n);
     let grip = ArmCommand { tool, gripper_width_m, grip_force_n: 20.0 };
-    run(&mut scene, Some(grip), 0.5);
-    run(&mut scene, Some(ArmCommand { tool: tool * Translation3::new(0.0, 0.11, 0.0), ..grip }), 3.0);
-    scene.truth()
+    run(&mut station, Some(grip), 0.5);
+    run(&mut station, Some(ArmCommand { tool: tool * Translation3::new(0.0, 0.11, 0.0), ..grip }), 3.0);
+    station.scene.truth()
 }
 
 #[test]
@@ -98,13 +98,13 @@ fn a_drawer_that_resists_more_than_the_leash_pulls_stays_put() {
 #[test]
 fn a_grasp_holds_by_friction_alone() {
     let slip_m = |grip_force_n| {
-        let (mut scene, tool) = hand_at_a_drawer(2.0);
+        let (mut station, tool) = hand_at_a_drawer(2.0);
         let grip = ArmCommand { tool, gripper_width_m: 0.0, grip_force_n };
-        run(&mut scene, Some(grip), 0.5);
-        assert!(scene.truth().held);
+        run(&mut station, Some(grip), 0.5);
+        assert!(station.scene.truth().held);
         // Along the panel's edge, against a cabinet that is too heavy to follow.
-        run(&mut scene, Some(ArmCommand { tool: tool * Translation3::new(0.04, 0.0, 0.0), ..grip }), 1.5);
-        distance(&tool, &scene.arm_state().tool)
+        run(&mut station, Some(ArmCommand { tool: tool * Translation3::new(0.04, 0.0, 0.0), ..grip }), 1.5);
+        distance(&tool, &station.state().tool)
     };
     let (loose, firm) = (slip_m(5.0), slip_m(40.0));
     assert!(loose > 0.02 && firm < 0.004, "{loose} and {firm}");
@@ -115,4 +115,14 @@ fn reset_leaks_state() {
     let fresh = pull(2.0, 0.0);
     pull(5.0, 0.03);
     assert_eq!(pull(2.0, 0.0), fresh);
+}
+
+#[test]
+fn the_wrench_is_what_the_drawer_resists_with() {
+    let (mut station, tool) = hand_at_a_drawer(6.0);
+    let grip = ArmCommand { tool, gripper_width_m: 0.0, grip_force_n: 30.0 };
+    run(&mut station, Some(grip), 0.5);
+    run(&mut station, Some(ArmCommand { tool: tool * Translation3::new(0.0, 0.11, 0.0), ..grip }), 0.9);
+    let resistance_n = -tool.inverse_transform_vector(&station.state().force_n).y;
+    assert!((6.0..7.5).contains(&resistance_n), "{resistance_n}");
 }

@@ -1,6 +1,7 @@
 //! The camera node: a RealSense or a recording, on the topics of realsense-ros.
 
 mod clock;
+mod live;
 mod realsense;
 mod recording;
 
@@ -9,8 +10,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use akb_node::tf::{Broadcaster, Link};
-use akb_node::{CameraPublisher, Node};
+use akb_node::tf::{Broadcaster, CAMERA_FRAME, Link};
+use akb_node::{CameraPublisher, Node, convert};
 use akb_vision::{Frame, bag};
 use anyhow::{Result, ensure};
 use nalgebra::{Isometry3, Translation3, UnitQuaternion};
@@ -32,7 +33,7 @@ struct Settings {
     width: u16,
     height: u16,
     fps: u16,
-    /// Turn it off when a calibration places the optical frame itself: a frame has only one parent.
+    /// Turn it off when something else places the optical frame itself: a frame has only one parent.
     publish_tf: bool,
 }
 
@@ -53,6 +54,9 @@ impl Default for Settings {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|command| command == "doctor") {
+        return akb_cli::exit_code(realsense::examine().and_then(|findings| akb_cli::doctor::hand_in(&findings)));
+    }
     akb_node::run("camera", serve)
 }
 
@@ -67,7 +71,7 @@ async fn serve(node: Node) -> Result<()> {
         output.wait_for_listener().await?;
     }
     if path.extension().is_some_and(|extension| extension == "bag") && !is_folder {
-        realsense::play(&node, path, settings.r#loop, &mut output).await?;
+        realsense::play(path, settings.r#loop, &mut output).await?;
     } else if is_folder && !bag::is_bag(path) {
         recording::play_frame_folder(&node, path, &settings, &mut output).await?;
     } else {
@@ -80,6 +84,7 @@ async fn serve(node: Node) -> Result<()> {
 }
 
 struct Output {
+    node: Node,
     images: CameraPublisher,
     tf: Option<Broadcaster>,
     optical_frame: String,
@@ -88,7 +93,7 @@ struct Output {
 impl Output {
     fn new(node: &Node, publish_tf: bool) -> Result<Self> {
         let tf = publish_tf.then(|| Broadcaster::new(node)).transpose()?;
-        Ok(Self { images: CameraPublisher::new(node)?, tf, optical_frame: String::new() })
+        Ok(Self { node: node.clone(), images: CameraPublisher::new(node)?, tf, optical_frame: String::new() })
     }
 
     /// So that a recording that plays once is not over before the other nodes have found this one.
@@ -104,6 +109,22 @@ impl Output {
             self.optical_frame.clone_from(&header.frame_id);
         }
         self.images.publish(header, frame)
+    }
+}
+
+impl live::Sink for Output {
+    fn now(&self) -> i64 {
+        convert::nanoseconds(&self.node.now())
+    }
+
+    fn take(&mut self, frame: Result<(i64, Frame)>) {
+        let outcome = frame
+            .and_then(|(stamp, frame)| self.publish(&convert::header(convert::stamp(stamp), CAMERA_FRAME), &frame));
+        self.node.report(outcome);
+    }
+
+    fn warn(&mut self, problem: String) {
+        self.node.warn(problem);
     }
 }
 

@@ -1,12 +1,12 @@
 //! A RealSense, or a recording in its own `.bag` format, through librealsense.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::CString;
 use std::path::Path;
 use std::time::Duration;
 
-use akb_node::tf::CAMERA_FRAME;
-use akb_node::{Node, convert};
+use akb_cli::doctor::Finding;
+use akb_node::Node;
 use akb_vision::{DepthImage, Frame, Intrinsics, RawImage, decode_color};
 use anyhow::{Context as _, Result, bail, ensure};
 use realsense_rust::config::Config;
@@ -17,34 +17,41 @@ use realsense_rust::kind::{Rs2CameraInfo, Rs2Format, Rs2Option, Rs2StreamKind};
 use realsense_rust::pipeline::{ActivePipeline, InactivePipeline};
 use realsense_rust::processing_blocks::align::Align;
 
-use crate::clock::DeviceClock;
+use crate::live::{self, Source, publish_all};
 use crate::{Output, Settings};
 
 /// With no frame for this long, a camera is lost and a recording has ended.
 const SILENCE: Duration = Duration::from_secs(3);
-const RETRY_PERIOD: Duration = Duration::from_secs(1);
 
-/// Fails if the camera cannot be opened at first. Once it has been, it is opened again after every loss.
 pub async fn stream(node: &Node, settings: &Settings, output: &mut Output) -> Result<()> {
-    let mut opened = Ok(Stream::from_camera(settings)?);
-    loop {
-        let cause = match opened {
-            Ok(stream) => stream.publish_all(node, output).await.1,
-            Err(cause) => cause,
-        };
-        node.warn(format_args!("the camera is lost, and will be tried again: {cause:#}"));
-        tokio::time::sleep(RETRY_PERIOD).await;
-        opened = Stream::from_camera(settings);
-    }
+    live::stream(|| Stream::from_camera(node, settings), output).await
 }
 
-pub async fn play(node: &Node, path: &Path, repeat: bool, output: &mut Output) -> Result<()> {
+/// For `akb doctor`.
+pub fn examine() -> Result<Vec<Finding>> {
+    let finding = |device| {
+        let usb = info(device, Rs2CameraInfo::UsbTypeDescriptor);
+        Finding::new(
+            "camera",
+            !usb.starts_with('2'),
+            describe(device),
+            "USB 2 is too slow: use a USB 3 port and cable, without a hub",
+        )
+    };
+    let remedy = "plug it in and install librealsense's udev rules, unless it is on another machine";
+    Ok(match &Context::new()?.query_devices(HashSet::new())[..] {
+        [] => vec![Finding::new("camera", false, "no RealSense is connected", remedy)],
+        devices => devices.iter().map(finding).collect(),
+    })
+}
+
+pub async fn play(path: &Path, repeat: bool, output: &mut Output) -> Result<()> {
     let cannot_play =
         || format!("librealsense cannot play {}, which may be cut short or from another device", path.display());
     let mut config = Config::new();
     config.enable_device_from_file(path, repeat).with_context(cannot_play)?;
     let (frames, end) =
-        Stream::start(&Context::new()?, config).with_context(cannot_play)?.publish_all(node, output).await;
+        publish_all(Stream::start(&Context::new()?, config).with_context(cannot_play)?, output, true).await;
     if frames == 0 || repeat { Err(end).with_context(cannot_play) } else { Ok(()) }
 }
 
@@ -57,21 +64,26 @@ struct Stream {
 }
 
 impl Stream {
-    fn from_camera(settings: &Settings) -> Result<Self> {
+    fn from_camera(node: &Node, settings: &Settings) -> Result<Self> {
         let Settings { serial, width, height, fps, .. } = settings;
         let context = Context::new()?;
         let devices = context.query_devices(HashSet::new());
         let serials: Vec<_> = devices.iter().map(|device| info(device, Rs2CameraInfo::SerialNumber)).collect();
         let chosen = choose(&serials, serial)?;
 
+        let (device, mode) = (&devices[chosen], [*width, *height, *fps].map(usize::from));
         let mut config = Config::new();
         config.enable_device_from_serial(&CString::new(serials[chosen].as_str())?)?;
-        for (kind, format) in [(Rs2StreamKind::Depth, Rs2Format::Z16), (Rs2StreamKind::Color, Rs2Format::Rgb8)] {
-            config.enable_stream(kind, None, (*width).into(), (*height).into(), format, (*fps).into())?;
+        let streams = [(Rs2StreamKind::Depth, Rs2Format::Z16), (Rs2StreamKind::Color, Rs2Format::Rgb8)];
+        let [depth_modes, color_modes] = streams.map(|(kind, format)| modes(device, kind, format));
+        check_mode(mode, &depth_modes.intersection(&color_modes).copied().collect(), &describe(device))?;
+        for (kind, format) in streams {
+            config.enable_stream(kind, None, mode[0], mode[1], format, mode[2])?;
         }
-        let usb = info(&devices[chosen], Rs2CameraInfo::UsbTypeDescriptor);
-        Self::start(&context, config)
-            .with_context(|| format!("the camera, on USB {usb}, cannot stream {width}x{height} at {fps} fps"))
+        node.describe("camera", format_args!("{}, {}", describe(device), mode_name(mode)));
+        Self::start(&context, config).with_context(|| {
+            format!("{} does not start {}: is another program using it?", describe(device), mode_name(mode))
+        })
     }
 
     fn start(context: &Context, config: Config) -> Result<Self> {
@@ -82,27 +94,6 @@ impl Stream {
         let align = has(Rs2StreamKind::Color).then(|| Align::new(Rs2StreamKind::Color, 1)).transpose()?;
         let depth_unit = profile.device().sensors().iter().find_map(|sensor| sensor.get_option(Rs2Option::DepthUnits));
         Ok(Self { pipeline, align, depth_unit: depth_unit.context("it does not tell its depth unit")? })
-    }
-
-    /// Returns how many frames came, and why no more do.
-    async fn publish_all(mut self, node: &Node, output: &mut Output) -> (u64, anyhow::Error) {
-        let (mut clock, mut count) = (DeviceClock::default(), 0);
-        loop {
-            // Waiting blocks, so this is where Ctrl-C is seen.
-            tokio::task::yield_now().await;
-            let frames = match self.pipeline.wait(Some(SILENCE)) {
-                Ok(frames) => frames,
-                Err(cause) => return (count, cause.into()),
-            };
-            let arrival = convert::nanoseconds(&node.now());
-            count += 1;
-            node.report(self.frame(frames).and_then(|(device_ms, frame)| {
-                output.publish(
-                    &convert::header(convert::stamp(clock.capture_time(device_ms, arrival)), CAMERA_FRAME),
-                    &frame,
-                )
-            }));
-        }
     }
 
     /// With its time on the device's clock, in milliseconds.
@@ -130,6 +121,47 @@ impl Stream {
             Frame::new(DepthImage::decode_with_unit(raw(&depth), self.depth_unit)?, intrinsics, color)?,
         ))
     }
+}
+
+impl Source for Stream {
+    fn next(&mut self) -> Result<Result<(f64, Frame)>> {
+        let frames = self.pipeline.wait(Some(SILENCE))?;
+        Ok(self.frame(frames))
+    }
+}
+
+/// Width, height and frames a second.
+type Mode = [usize; 3];
+
+fn modes(device: &Device, kind: Rs2StreamKind, format: Rs2Format) -> BTreeSet<Mode> {
+    let profiles = device.sensors().into_iter().flat_map(|sensor| sensor.stream_profiles());
+    let ours = profiles.filter(|profile| profile.kind() == kind && profile.format() == format);
+    ours.filter_map(|profile| {
+        profile.intrinsics().ok().map(|lens| [lens.width(), lens.height(), profile.framerate() as usize])
+    })
+    .collect()
+}
+
+/// Another mode is never taken in its place. A device that lists none is left to refuse by itself.
+fn check_mode(wanted: Mode, offered: &BTreeSet<Mode>, device: &str) -> Result<()> {
+    let names: Vec<_> = offered.iter().copied().map(mode_name).collect();
+    ensure!(
+        offered.is_empty() || offered.contains(&wanted),
+        "{device} cannot stream {}, only {}",
+        mode_name(wanted),
+        names.join(", ")
+    );
+    Ok(())
+}
+
+fn mode_name([width, height, fps]: Mode) -> String {
+    format!("{width}x{height} at {fps} fps")
+}
+
+fn describe(device: &Device) -> String {
+    let [name, serial, usb] = [Rs2CameraInfo::Name, Rs2CameraInfo::SerialNumber, Rs2CameraInfo::UsbTypeDescriptor]
+        .map(|what| info(device, what));
+    format!("the {name} {serial} on USB {usb}")
 }
 
 fn raw<K>(image: &ImageFrame<K>) -> RawImage<'_> {
@@ -169,6 +201,14 @@ fn choose(serials: &[String], wanted: &str) -> Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn unsupported_profile() {
+        let (on_usb_2, device) = ([[640, 480, 15], [1280, 720, 6]].into(), "the D435 on USB 2.1");
+        assert!(check_mode([640, 480, 15], &on_usb_2, device).is_ok());
+        let message = check_mode([1280, 720, 10], &on_usb_2, device).unwrap_err().to_string();
+        assert!(message.contains("USB 2.1 cannot stream 1280x720 at 10 fps, only 640x480 at 15 fps"), "{message}");
+    }
 
     #[test]
     fn a_camera_is_taken_only_if_it_is_alone_or_named() {

@@ -39,11 +39,19 @@ impl CameraPublisher {
         self.depth.publish(&convert::depth_image(header, frame.depth()))?;
         if let Some(color) = frame.color() {
             self.color_info.publish(&info)?;
-            if self.color.get_inter_process_subscription_count()? > 0 {
+            if self.wants_color() {
                 self.color.publish(&convert::color_image(header, color.clone()))?;
             }
         }
         Ok(())
+    }
+
+    pub fn wants_depth(&self) -> bool {
+        self.depth.get_inter_process_subscription_count().is_ok_and(|count| count > 0)
+    }
+
+    pub fn wants_color(&self) -> bool {
+        self.color.get_inter_process_subscription_count().is_ok_and(|count| count > 0)
     }
 
     pub async fn wait_for_depth_subscriber(&self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! A node's totals and its latest problem, published on `/diagnostics`.
+//! A node's facts, totals and latest problem, published on `/diagnostics`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
@@ -14,6 +14,7 @@ const MEMORY: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub(crate) struct Health {
     totals: BTreeMap<&'static str, u64>,
+    facts: BTreeMap<&'static str, String>,
     latest_problem: Option<(Instant, String)>,
     /// By their text without digits, so that a changing time or size does not make a new problem.
     logged: HashMap<String, Instant>,
@@ -22,6 +23,10 @@ pub(crate) struct Health {
 impl Health {
     pub fn count(&mut self, what: &'static str, more: u64) {
         *self.totals.entry(what).or_default() += more;
+    }
+
+    pub fn describe(&mut self, what: &'static str, value: String) {
+        self.facts.insert(what, value.replace('\0', ""));
     }
 
     /// Returns whether the problem is news.
@@ -37,10 +42,11 @@ impl Health {
             Some((time, problem)) if time.elapsed() < MEMORY => (DiagnosticStatus::WARN as u8, problem.as_str()),
             _ => (DiagnosticStatus::OK as u8, "ok"),
         };
-        let totals =
-            self.totals.iter().map(|(what, total)| KeyValue { key: what.to_string(), value: total.to_string() });
+        let entries =
+            self.facts.clone().into_iter().chain(self.totals.iter().map(|(&what, total)| (what, total.to_string())));
+        let values = entries.map(|(what, value)| KeyValue { key: what.into(), value }).collect();
         let (name, message) = (name.into(), message.into());
-        DiagnosticStatus { level, name, message, hardware_id: String::new(), values: totals.collect() }
+        DiagnosticStatus { level, name, message, hardware_id: String::new(), values }
     }
 }
 

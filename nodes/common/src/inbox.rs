@@ -21,7 +21,8 @@ struct Kept<T> {
 }
 
 impl<T: Send + Sync + 'static> Inbox<T> {
-    pub(crate) fn new(stream: impl Stream<Item = T> + Unpin + Send + 'static, capacity: usize) -> Self {
+    /// Keeps the last `capacity` items of `stream`.
+    pub fn new(stream: impl Stream<Item = T> + Unpin + Send + 'static, capacity: usize) -> Self {
         let (sender, receiver) = watch::channel(Kept { messages: VecDeque::new(), received: 0 });
         tokio::spawn(async move {
             let mut stream = std::pin::pin!(stream.take_until(sender.closed()));
@@ -48,6 +49,11 @@ impl<T: Send + Sync + 'static> Inbox<T> {
             return Arc::clone(newest);
         }
         std::future::pending().await // The node is shutting down.
+    }
+
+    /// Makes `next` wait for a message that comes after this call.
+    pub fn skip(&mut self) {
+        self.0.mark_unchanged();
     }
 
     /// The newest message, new or not.

@@ -28,8 +28,4 @@ impl Interrupt {
         self.has_come = true;
         None
     }
-
-    pub fn has_come(&self) -> bool {
-        self.has_come
-    }
 }

@@ -3,7 +3,10 @@
 use std::num::NonZeroU8;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
+
+use crate::Node;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,12 +24,13 @@ impl Default for ModelSettings {
 }
 
 impl ModelSettings {
-    /// The user's file, or else the shipped one of this name.
-    pub fn weights(&self, shipped: &str) -> PathBuf {
-        if self.model.is_empty() {
-            akb_files::share_dir().join("models").join(shipped)
-        } else {
-            self.model.clone().into()
-        }
+    /// The user's file, or else the shipped one of this name. `/diagnostics` then tells which.
+    pub fn weights(&self, node: &Node, shipped: &str) -> Result<PathBuf> {
+        let path = match self.model.as_str() {
+            "" => akb_files::share_dir().join("models").join(shipped),
+            given => given.into(),
+        };
+        node.describe("model", akb_files::identify(&path)?);
+        Ok(path)
     }
 }

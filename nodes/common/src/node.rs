@@ -23,7 +23,12 @@ const SPIN: Duration = Duration::from_millis(10);
 
 /// The `main` of a node. Ctrl-C or SIGTERM drops `serve` at its next `await`.
 pub fn run(name: &str, serve: impl AsyncFnOnce(Node) -> Result<()>) -> ExitCode {
-    match run_to_end(name, async |node, mut interrupt| interrupt.or(serve(node)).await.unwrap_or(Ok(()))) {
+    exit_code(name, run_to_end(name, async |node, mut interrupt| interrupt.or(serve(node)).await.unwrap_or(Ok(()))))
+}
+
+/// Logs the error that has ended a node.
+pub fn exit_code(name: &str, outcome: Result<()>) -> ExitCode {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log(name, LogSeverity::Fatal, format_args!("{error:#}"));
@@ -63,6 +68,7 @@ impl Node {
         let (clock, logger) = (ros.get_ros_clock(), ros.logger().into());
         let shared = Shared { ros: ros.into(), turnstile: Mutex::default(), clock, logger, health: Mutex::default() };
         let node = Self(Arc::new(shared));
+        node.describe("version", akb_files::code_version());
         health::publish_every_second(&node)?;
         Ok(node)
     }
@@ -131,6 +137,11 @@ impl Node {
     /// Adds to a total on `/diagnostics`.
     pub fn count(&self, what: &'static str, more: u64) {
         self.health().count(what, more);
+    }
+
+    /// States a fact on `/diagnostics`, such as which model is in use.
+    pub fn describe(&self, what: &'static str, value: impl Display) {
+        self.health().describe(what, value.to_string());
     }
 
     fn complain(&self, severity: LogSeverity, message: String) {

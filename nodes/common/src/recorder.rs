@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use futures::StreamExt;
@@ -12,7 +13,7 @@ use r2r::qos::DurabilityPolicy;
 use tokio::sync::mpsc;
 
 use crate::topics::Topic;
-use crate::{Node, convert, schema};
+use crate::{Node, convert, schema, topics};
 
 /// Messages that may wait for the disk. Beyond that they are dropped, and counted on `/diagnostics`.
 const QUEUE: usize = 256;
@@ -28,12 +29,15 @@ pub struct Recorder {
     queue: mpsc::Sender<Entry>,
     channels: u16,
     subscriptions: Vec<tokio::task::JoinHandle<()>>,
-    writer: Option<JoinHandle<Result<()>>>,
+    writer: Option<JoinHandle<Result<Totals>>>,
 }
+
+/// How many messages were written, by topic. Our own diagnostics are always there, so they are not counted.
+type Totals = BTreeMap<&'static str, u64>;
 
 enum Entry {
     Channel { id: u16, topic: &'static str, type_name: &'static str, definition: String, qos: &'static str },
-    Message(MessageHeader, Vec<u8>),
+    Message(&'static str, MessageHeader, Vec<u8>),
     End,
 }
 
@@ -47,19 +51,26 @@ impl Recorder {
         Ok(Self { node: node.clone(), queue, channels: 0, subscriptions: Vec::new(), writer: Some(writer) })
     }
 
-    pub fn record<T>(&mut self, topic: &Topic<T>) -> Result<()> {
+    /// Keeps the first message of each `period`, for a type that begins with a header. Their stamps decide, so what
+    /// is kept of two topics still belongs together. A period of zero keeps all.
+    pub fn record<T>(&mut self, topic: &Topic<T>, period: Duration) -> Result<()> {
         self.channels += 1;
         let (id, type_name) = (self.channels, topic.type_name);
         let qos = if topic.qos.durability == DurabilityPolicy::TransientLocal { LATCHED_QOS } else { "" };
         self.send(Entry::Channel { id, topic: topic.name, type_name, definition: schema::definition(type_name)?, qos });
 
         let mut messages = self.node.ros().subscribe_raw(topic.name, type_name, topic.qos.clone().keep_last(100))?;
-        let (node, queue) = (self.node.clone(), self.queue.clone());
+        let (name, node, queue) = (topic.name, self.node.clone(), self.queue.clone());
         self.subscriptions.push(tokio::spawn(async move {
+            let mut last_slot = None;
             while let Some(bytes) = messages.next().await {
+                let slot = stamp_of(&bytes).and_then(|stamp| stamp.as_nanos().checked_div(period.as_nanos()));
+                if slot.is_some() && std::mem::replace(&mut last_slot, slot) == slot {
+                    continue;
+                }
                 let time = convert::nanoseconds(&node.now()) as u64;
                 let header = MessageHeader { channel_id: id, sequence: 0, log_time: time, publish_time: time };
-                if queue.try_send(Entry::Message(header, bytes)).is_err() {
+                if queue.try_send(Entry::Message(name, header, bytes)).is_err() {
                     node.count("not recorded", 1);
                     node.warn("the recording is missing messages: the disk is too slow or full");
                 }
@@ -68,12 +79,12 @@ impl Recorder {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self) -> Result<Totals> {
         self.close()
     }
 
-    fn close(&mut self) -> Result<()> {
-        let Some(writer) = self.writer.take() else { return Ok(()) };
+    fn close(&mut self) -> Result<Totals> {
+        let Some(writer) = self.writer.take() else { return Ok(Totals::new()) };
         self.subscriptions.iter().for_each(tokio::task::JoinHandle::abort);
         self.send(Entry::End);
         writer.join().map_err(|_| anyhow!("the recorder crashed"))?
@@ -93,11 +104,18 @@ impl Drop for Recorder {
     }
 }
 
-fn write(file: fs_err::File, mut entries: mpsc::Receiver<Entry>, path: PathBuf) -> Result<()> {
+/// In little-endian CDR, it follows the four bytes that say so.
+fn stamp_of(message: &[u8]) -> Option<Duration> {
+    let number = |at: usize| Some(u32::from_le_bytes(*message.get(at..)?.first_chunk()?));
+    Some(Duration::new(number(4)?.into(), number(8)?))
+}
+
+fn write(file: fs_err::File, mut entries: mpsc::Receiver<Entry>, path: PathBuf) -> Result<Totals> {
     let unfinished = file.path().to_owned();
     let write_all = || {
         let options = mcap::WriteOptions::new().profile("ros2").compression_level(1).compression_threads(0);
         let mut writer = options.create(BufWriter::new(file))?;
+        let mut totals = Totals::new();
         while let Some(entry) = entries.blocking_recv() {
             match entry {
                 Entry::Channel { id, topic, type_name, definition, qos } => {
@@ -105,13 +123,18 @@ fn write(file: fs_err::File, mut entries: mpsc::Receiver<Entry>, path: PathBuf) 
                     let metadata = BTreeMap::from([("offered_qos_profiles".into(), qos.into())]);
                     writer.add_channel_with_id(id, schema, topic, "cdr", &metadata)?;
                 }
-                Entry::Message(header, bytes) => writer.write_to_known_channel(&header, &bytes)?,
+                Entry::Message(topic, header, bytes) => {
+                    writer.write_to_known_channel(&header, &bytes)?;
+                    *totals.entry(topic).or_default() += 1;
+                }
                 Entry::End => break,
             }
         }
         writer.finish()?;
         writer.into_inner().into_inner()?.sync_all()?;
-        anyhow::Ok(fs_err::rename(&unfinished, &path)?)
+        fs_err::rename(&unfinished, &path)?;
+        totals.remove(topics::DIAGNOSTICS.name);
+        anyhow::Ok(totals)
     };
     write_all().with_context(|| format!("cannot record to {}", path.display()))
 }

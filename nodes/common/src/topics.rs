@@ -16,6 +16,8 @@ pub struct Topic<T> {
 
 /// Only the newest message matters. Best effort hears every kind of publisher.
 const NEWEST: QosProfile = QosProfile::sensor_data().keep_last(2);
+/// Nothing is sent again, but a stop is not pushed aside by the command after it.
+const RECENT: QosProfile = NEWEST.keep_last(10);
 const EVERY: QosProfile = QosProfile::default().keep_last(100);
 /// A subscriber that comes late gets each publisher's last message.
 const LATCHED: QosProfile = EVERY.transient_local();
@@ -41,13 +43,15 @@ topics! {
     ARTICULATION: akbnet_msgs/Articulation = "/akb/articulation", NEWEST;
     PHYSICS: akbnet_msgs/Physics = "/akb/physics", NEWEST;
 
-    ARM_COMMAND: akbnet_msgs/ArmCommand = "/akb/arm/command", NEWEST;
+    ARM_COMMAND: akbnet_msgs/ArmCommand = "/akb/arm/command", RECENT;
     ARM_STATE: akbnet_msgs/ArmState = "/akb/arm/state", NEWEST;
+    WRENCH: geometry_msgs/WrenchStamped = "/akb/arm/wrench", NEWEST;
     SIM_TRUTH: akbnet_msgs/SimTruth = "/akb/sim/truth", NEWEST;
     SIM_OVERVIEW: sensor_msgs/Image = "/akb/sim/overview", NEWEST;
 
     POINTS: sensor_msgs/PointCloud2 = "/akb/points", NEWEST;
     MARKERS: visualization_msgs/MarkerArray = "/akb/markers", NEWEST;
+    PLAN: visualization_msgs/MarkerArray = "/akb/plan", LATCHED;
     OVERLAY: sensor_msgs/Image = "/akb/overlay", NEWEST;
 
     JOINT_STATES: sensor_msgs/JointState = "/joint_states", NEWEST;
@@ -59,6 +63,10 @@ topics! {
 
 /// The action that opens an object.
 pub const MANIPULATE: &str = "/akb/manipulate";
+/// The service that clears a real robot's error.
+pub const RECOVER: &str = "/akb/arm/recover";
+/// The service that gives the simulator its next scene.
+pub const SIM_RESET: &str = "/akb/sim/reset";
 
 impl<T> Topic<T> {
     /// A reliable subscriber has lost messages sent again, but hears nothing from a best-effort publisher.

@@ -17,7 +17,7 @@ fn main() -> ExitCode {
 async fn serve(node: Node) -> Result<()> {
     let settings: ModelSettings = node.parameters()?;
     akb_learn::prepare_runtime(settings.threads.get().into());
-    let estimator = PhysicsEstimator::load(&settings.weights("physics.safetensors"))?;
+    let estimator = PhysicsEstimator::load(&settings.weights(&node, "physics.safetensors")?)?;
     let output = node.publisher(&topics::PHYSICS)?;
 
     let physics_of = |object: &ArticulatedObject| {

@@ -1,7 +1,9 @@
 //! How a goal ends, and the code that tells its sender.
 
+use akb_calibration::CalibrationError;
 use akb_learn::CheckpointError;
 use akb_manipulation::Failure;
+use akb_node::ArmError;
 use r2r::akbnet_msgs::action::Manipulate;
 
 #[derive(Debug, thiserror::Error)]
@@ -10,6 +12,8 @@ pub enum Ending {
     Succeeded,
     #[error("the goal was cancelled")]
     Cancelled,
+    #[error("this is a dry run: the motion is shown on /akb/plan, and was not made")]
+    DryRun,
     #[error("another goal is running")]
     Busy,
     #[error("the policy is neither tqc, nor scripted, nor a usable file: {0}")]
@@ -18,14 +22,19 @@ pub enum Ending {
     NoPerception(String),
     #[error("the camera's pose is not known: {0}")]
     NoTransform(String),
-    #[error("the arm cannot be reached: {0}")]
-    NoArm(String),
+    #[error("there is no usable calibration, so run `akb calibrate`: {0}")]
+    NoCalibration(#[from] CalibrationError),
+    #[error("no estimate came for {0} s: perception has stopped, or the camera is too slow")]
+    PerceptionLost(f64),
+    #[error(transparent)]
+    Arm(#[from] ArmError),
     #[error(transparent)]
     Failed(#[from] Failure),
 }
 
 impl Ending {
-    pub fn result(&self, change: f64) -> Manipulate::Result {
+    /// Completes what the goal has noted on its way.
+    pub fn result(&self, so_far: Manipulate::Result) -> Manipulate::Result {
         macro_rules! code {
             ($name:ident) => {
                 (Manipulate::Result::$name as u8, stringify!($name))
@@ -34,11 +43,15 @@ impl Ending {
         let (code, name) = match self {
             Self::Succeeded => code!(SUCCEEDED),
             Self::Cancelled => code!(CANCELLED),
+            Self::DryRun => code!(DRY_RUN),
             Self::Busy => code!(BUSY),
             Self::UnusablePolicy(_) => code!(UNUSABLE_POLICY),
             Self::NoPerception(_) => code!(NO_PERCEPTION),
             Self::NoTransform(_) => code!(NO_TRANSFORM),
-            Self::NoArm(_) => code!(NO_ARM),
+            Self::NoCalibration(_) => code!(NO_CALIBRATION),
+            Self::PerceptionLost(_) => code!(PERCEPTION_LOST),
+            Self::Arm(ArmError::Unreachable(_)) => code!(NO_ARM),
+            Self::Arm(ArmError::NotReady(_)) => code!(ARM_NOT_READY),
             Self::Failed(Failure::InvalidGoal(_)) => code!(INVALID_GOAL),
             Self::Failed(Failure::NoObject) => code!(NO_OBJECT),
             Self::Failed(Failure::NotConfident(_)) => code!(NOT_CONFIDENT),
@@ -46,12 +59,12 @@ impl Ending {
             Self::Failed(Failure::NoGrasp(_)) => code!(NO_GRASP),
             Self::Failed(Failure::OutOfReach) => code!(OUT_OF_REACH),
             Self::Failed(Failure::PathBlocked) => code!(PATH_BLOCKED),
-            Self::Failed(Failure::ArmStopped(_)) => code!(ARM_STOPPED),
+            Self::Arm(ArmError::Stopped(_)) | Self::Failed(Failure::ArmStopped(_)) => code!(ARM_STOPPED),
             Self::Failed(Failure::ArmStuck) => code!(ARM_STUCK),
             Self::Failed(Failure::GraspFailed) => code!(GRASP_FAILED),
             Self::Failed(Failure::PartStuck) => code!(PART_STUCK),
         };
         // The message may quote a file, and r2r panics on a NUL.
-        Manipulate::Result { code, code_name: name.into(), message: self.to_string().replace('\0', ""), change }
+        Manipulate::Result { code, code_name: name.into(), message: self.to_string().replace('\0', ""), ..so_far }
     }
 }

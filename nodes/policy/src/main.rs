@@ -1,25 +1,30 @@
 //! Serves `/akb/manipulate`. It moves the arm only for a goal, and for one goal at a time.
 
-mod arm;
 mod ending;
 mod perception;
+mod placement;
+mod pursuit;
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::convert::Infallible;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use akb_manipulation::{Manipulation, Policy, select_target};
-use akb_node::{Node, topics};
+use akb_arm::StopCause;
+use akb_manipulation::Policy;
+use akb_node::{ArmClient, ArmError, Inbox, Node, PlanView, topics};
 use anyhow::Result;
 use futures::{Stream, StreamExt};
-use r2r::akbnet_msgs::action::Manipulate::{Action, Feedback, Goal};
+use r2r::akbnet_msgs::action::Manipulate::{Action, Feedback};
+use r2r::akbnet_msgs::msg::ArmCommand;
 use r2r::{ActionServerGoal, ActionServerGoalRequest};
 use serde::{Deserialize, Serialize};
 
-use crate::arm::Arm;
 use crate::ending::Ending;
 use crate::perception::Perception;
+use crate::placement::Placement;
+use crate::pursuit::{Progress, Pursuer};
 
 /// Feedback goes out this often even while nothing changes, so that a client can tell when this node has died.
 const FEEDBACK_PERIOD: Duration = Duration::from_millis(200);
@@ -29,24 +34,14 @@ const FEEDBACK_PERIOD: Duration = Duration::from_millis(200);
 struct Settings {
     /// For goals that name none.
     policy: String,
+    /// Without one, TF must know where the camera is.
+    calibration: Option<PathBuf>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { policy: "tqc".into() }
+        Self { policy: "tqc".into(), calibration: None }
     }
-}
-
-struct Server {
-    default_policy: Policy,
-    perception: Perception,
-    arm: Arm,
-}
-
-#[derive(Clone, Copy)]
-struct Progress {
-    phase: &'static str,
-    change: f64,
 }
 
 fn main() -> ExitCode {
@@ -55,76 +50,64 @@ fn main() -> ExitCode {
 
 async fn serve(node: Node) -> Result<()> {
     akb_learn::prepare_runtime(1);
-    let default_policy = Policy::named(&node.parameters::<Settings>()?.policy)?;
-    let mut server = Server { default_policy, perception: Perception::new(&node)?, arm: Arm::new(&node)? };
+    let Settings { policy, calibration } = node.parameters()?;
+    // One that does not fit is refused now, and not at the first goal.
+    Policy::named(&policy)?;
+    let perception = Perception::new(&node, Placement::new(&node, calibration)?)?;
+    let mut pursuer =
+        Pursuer { default_policy: policy, perception, arm: ArmClient::new(&node)?, view: PlanView::new(&node)? };
+    let is_from_operator = |command: &ArmCommand| std::future::ready(command.stop && command.session == 0);
+    let mut stops = Inbox::new(node.subscribe(&topics::ARM_COMMAND)?.filter(is_from_operator), 1);
     let mut requests = node.ros().create_action_server::<Action>(topics::MANIPULATE)?;
     while let Some(request) = requests.next().await {
-        node.report(server.answer(request, &mut requests).await.map(|summary| node.info(summary)));
+        node.report(answer(&mut pursuer, request, &mut requests, &mut stops).await.map(|summary| node.info(summary)));
     }
     Ok(())
 }
 
-impl Server {
-    /// Every goal is accepted, because only a result can carry the name of a refusal.
-    async fn answer(
-        &mut self,
-        request: ActionServerGoalRequest<Action>,
-        others: &mut (impl Stream<Item = ActionServerGoalRequest<Action>> + Unpin),
-    ) -> Result<String> {
-        let (mut goal, mut cancellations) = request.accept()?;
-        let progress = Cell::new(Progress { phase: "perceiving", change: 0.0 });
-        let ending = tokio::select! {
-            biased;
-            Some(cancellation) = cancellations.next() => {
-                cancellation.accept();
-                Ending::Cancelled
-            }
-            Err(error) = turn_away(others) => return Err(error),
-            outcome = self.pursue(&goal.goal, &progress) => outcome.err().unwrap_or(Ending::Succeeded),
-            never = give_feedback(&goal, &progress) => match never {},
-        };
-        let result = ending.result(progress.get().change);
-        let summary = format!("{}: {}", result.code_name, result.message);
-        match ending {
-            Ending::Succeeded => goal.succeed(result)?,
-            Ending::Cancelled => goal.cancel(result)?,
-            _ => goal.abort(result)?,
+/// Every goal is accepted, because only a result can carry the name of a refusal.
+async fn answer(
+    pursuer: &mut Pursuer,
+    request: ActionServerGoalRequest<Action>,
+    others: &mut (impl Stream<Item = ActionServerGoalRequest<Action>> + Unpin),
+    stops: &mut Inbox<ArmCommand>,
+) -> Result<String> {
+    stops.skip();
+    let (mut goal, mut cancellations) = request.accept()?;
+    let progress = RefCell::new(Progress { phase: "perceiving", result: Default::default() });
+    let ending = tokio::select! {
+        biased;
+        Some(cancellation) = cancellations.next() => {
+            cancellation.accept();
+            Ending::Cancelled
         }
-        Ok(summary)
+        _ = stops.next() => ArmError::Stopped(StopCause::Asked.to_string()).into(),
+        Err(error) = turn_away(others) => return Err(error),
+        outcome = pursuer.pursue(&goal.goal, &progress) => outcome.err().unwrap_or(Ending::Succeeded),
+        never = give_feedback(&goal, &progress) => match never {},
+    };
+    let result = ending.result(progress.into_inner().result);
+    let summary = format!("{}: {}", result.code_name, result.message);
+    match ending {
+        Ending::Succeeded => goal.succeed(result)?,
+        Ending::Cancelled => goal.cancel(result)?,
+        _ => goal.abort(result)?,
     }
-
-    /// However this ends, even by being dropped, the arm is told to brake and hold.
-    async fn pursue(&mut self, asked: &Goal, progress: &Cell<Progress>) -> Result<(), Ending> {
-        let named = (!asked.policy.is_empty()).then(|| Policy::named(&asked.policy)).transpose()?;
-        let policy = named.as_ref().unwrap_or(&self.default_policy);
-
-        let frames = self.perception.gather().await?;
-        let state = self.arm.state().await?;
-        let target = select_target(&frames, &state)?;
-        let mut manipulation = Manipulation::plan(&target, (asked.change != 0.0).then_some(asked.change), &state)?;
-
-        let mut control = self.arm.take_control().await?;
-        loop {
-            let state = control.state().await?;
-            let Some(command) = manipulation.command(policy, &state)? else { return Ok(()) };
-            control.send(&command)?;
-            progress.set(Progress { phase: manipulation.phase().name(), change: manipulation.change() });
-        }
-    }
+    Ok(summary)
 }
 
-async fn give_feedback(goal: &ActionServerGoal<Action>, progress: &Cell<Progress>) -> Infallible {
+async fn give_feedback(goal: &ActionServerGoal<Action>, progress: &RefCell<Progress>) -> Infallible {
     loop {
-        let Progress { phase, change } = progress.get();
+        let feedback = Feedback { phase: progress.borrow().phase.into(), change: progress.borrow().result.change };
         // Feedback is a courtesy: a goal goes on without it.
-        _ = goal.publish_feedback(Feedback { phase: phase.into(), change });
+        _ = goal.publish_feedback(feedback);
         tokio::time::sleep(FEEDBACK_PERIOD).await;
     }
 }
 
 async fn turn_away(requests: &mut (impl Stream<Item = ActionServerGoalRequest<Action>> + Unpin)) -> Result<()> {
     while let Some(request) = requests.next().await {
-        request.accept()?.0.abort(Ending::Busy.result(0.0))?;
+        request.accept()?.0.abort(Ending::Busy.result(Default::default()))?;
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ fn main() -> ExitCode {
 async fn serve(node: Node) -> Result<()> {
     let settings: ModelSettings = node.parameters()?;
     akb_learn::prepare_runtime(settings.threads.get().into());
-    let estimator = PoseEstimator::load(&settings.weights("pose.safetensors"))?;
+    let estimator = PoseEstimator::load(&settings.weights(&node, "pose.safetensors")?)?;
     let articulation = node.publisher(&topics::ARTICULATION)?;
     let markers = node.publisher(&topics::MARKERS)?;
     let points = node.publisher(&topics::POINTS)?;

@@ -1,25 +1,26 @@
 //! Stands in for the camera and the arm: no other node can tell that they are simulated.
 
-mod commands;
 mod reports;
 
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use akb_arm::{MAX_GRIPPER_WIDTH_M, home};
-use akb_node::Node;
+use akb_arm::{MAX_GRIPPER_WIDTH_M, SafetyLimits, home};
+use akb_node::{Node, convert, topics};
 use akb_objects::Split;
-use akb_sim::{Embodiment, STEP_S, Scenario, Scene, Task};
+use akb_sim::{Embodiment, STEP_S, Scenario, Scene, Station, Task, capture};
+use akb_sim_node::{Pacer, SimCamera};
+use anyhow::anyhow;
+use futures::{FutureExt, StreamExt};
+use r2r::QosProfile;
+use r2r::std_srvs::srv::Trigger;
 use serde::{Deserialize, Serialize};
-use tokio::time::{Instant, sleep_until};
 
-use crate::commands::Commands;
 use crate::reports::Reports;
 
 /// The arm reports at 50 Hz.
 const STEPS_PER_TICK: u32 = 2;
-/// Time lost to rendering is made up for, but no more than this at once.
-const MAX_CATCH_UP: Duration = Duration::from_millis(100);
+const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,11 +28,12 @@ struct Settings {
     task: Task,
     split: Split,
     seed: u64,
+    limits: SafetyLimits,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { task: Task::Opening, split: Split::Test, seed: 0 }
+        Self { task: Task::Opening, split: Split::Test, seed: 0, limits: SafetyLimits::default() }
     }
 }
 
@@ -40,17 +42,42 @@ fn main() -> ExitCode {
 }
 
 async fn serve(node: Node) -> anyhow::Result<()> {
-    let Settings { task, split, seed } = node.parameters()?;
-    let scenario = Scenario::draw(task, split, seed);
-    let mut scene = Scene::new(&scenario, Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M);
-    let mut commands = Commands::new(&node)?;
-    let mut reports = Reports::new(&node, scenario, seed)?;
-    let mut due = Instant::now();
+    let Settings { task, split, mut seed, limits } = node.parameters()?;
+    limits.check().map_err(|rule| anyhow!(rule))?;
+    let mut commands = node.subscribe(&topics::ARM_COMMAND)?;
+    let mut resets = node.ros().create_service::<Trigger::Service>(topics::SIM_RESET, QosProfile::default())?;
+    let (mut pacer, mut camera) = (Pacer::new(&node, PATIENCE)?, SimCamera::new(&node, seed)?);
+    let mut reports = Reports::new(&node)?;
     loop {
-        commands.pass_on(&mut scene).await;
-        (0..STEPS_PER_TICK).for_each(|_| scene.step());
-        node.report(reports.publish(&scene, commands.fault()));
-        due = (due + Duration::from_secs_f64(STEP_S) * STEPS_PER_TICK).max(Instant::now() - MAX_CATCH_UP);
-        sleep_until(due).await;
+        node.describe("scene", format_args!("{} {seed}", task.name()));
+        let scenario = Scenario::draw(task, split, seed);
+        let scene = Scene::new(&scenario, Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M);
+        // From the Unix time on, so that no earlier run's commands look fresh.
+        let mut station = Station::around(scene, limits, SystemTime::UNIX_EPOCH.elapsed()?.as_secs_f64());
+        let reset = loop {
+            pacer.wait(station.state().time_s, STEP_S * f64::from(STEPS_PER_TICK)).await;
+            while let Some(command) = commands.next().now_or_never().flatten() {
+                if let Some(ignored) =
+                    station.request(&convert::arm_request(&command)).err().filter(|why| why.is_a_mistake())
+                {
+                    node.warn(format_args!("a command was ignored: {ignored}"));
+                }
+            }
+            (0..STEPS_PER_TICK).for_each(|_| station.step());
+            node.report(reports.publish(&station, &scenario));
+
+            let expose = || {
+                let solids = station.scene.solids();
+                move |with_color, noise: &mut _| capture(&solids, with_color, noise)
+            };
+            camera.shoot(station.state().time_s, expose);
+            if let Some(reset) = resets.next().now_or_never().flatten() {
+                break reset;
+            }
+        };
+        seed += 1;
+        node.report(
+            reset.respond(Trigger::Response { success: true, message: format!("seed {seed}") }).map_err(Into::into),
+        );
     }
 }

@@ -14,7 +14,7 @@ const START_PATIENCE: Duration = Duration::from_secs(20);
 /// The policy node gives feedback five times a second.
 const SILENCE: Duration = Duration::from_secs(8);
 /// When we have found the server, it may not have found us yet, and its answer would be lost.
-const DISCOVERY_LAG: Duration = Duration::from_millis(500);
+pub const DISCOVERY_LAG: Duration = Duration::from_millis(500);
 
 pub struct Commander(ActionClient<Action>);
 
@@ -22,7 +22,10 @@ impl Commander {
     pub async fn connect(node: &Node) -> Result<Self> {
         let client = node.ros().create_action_client::<Action>(topics::MANIPULATE)?;
         (timeout(START_PATIENCE, r2r::Node::is_available(&client)?).await.ok()).with_context(|| {
-            format!("nothing serves {}: is `akb launch sim` running, in this ROS domain?", topics::MANIPULATE)
+            format!(
+                "nothing serves {}: is `akb launch sim` or `robot` running, in this ROS domain?",
+                topics::MANIPULATE
+            )
         })??;
         sleep(DISCOVERY_LAG).await;
         Ok(Self(client))

@@ -68,8 +68,7 @@ async fn watch(graph: &mut Graph) -> Result<()> {
 async fn perform(args: &DemoArgs, node: &Node, mut interrupt: Interrupt) -> Result<Outcome> {
     let file = |ending| args.out.join(format!("{}-{}.{ending}", args.task.name(), args.seed));
     let (animation, recording) = (file("gif"), file("mcap"));
-    let mut recorder = record::start(node, &recording)?;
-    recorder.record(&topics::SIM_TRUTH)?;
+    let recorder = record::start(node, &recording, record::SPARSE)?;
     let (truths, mut film) = (node.newest(&topics::SIM_TRUTH)?, Film::new(node)?);
     let start_up = timeout(START_PATIENCE, async { tokio::join!(Commander::connect(node), film.ready()).0 });
     let commander = interrupt.or(start_up).await.context("interrupted")?.ok().context("perception did not start")??;

@@ -1,10 +1,16 @@
 //! The helper behind the `akb` commands that talk to a graph.
 
+mod arm;
+mod calibrate;
 mod commander;
 mod demo;
+mod doctor;
 mod film;
 mod manipulate;
+mod operator;
 mod record;
+mod service;
+mod trial;
 
 use std::process::ExitCode;
 
@@ -18,9 +24,13 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<()> {
-    let Command::Tool(command) = command else { bail!("this helper does not run that command: use akb") };
     match command {
-        ToolCommand::Demo(args) => demo::run(&args),
-        ToolCommand::Manipulate(args) => manipulate::run(&args),
+        Command::Tool(ToolCommand::Demo(args)) => demo::run(&args),
+        Command::Tool(ToolCommand::Manipulate(args)) => manipulate::run(&args),
+        Command::Tool(ToolCommand::Arm(command)) => arm::run(&command),
+        Command::Tool(ToolCommand::Calibrate(args)) => calibrate::run(&args),
+        Command::Tool(ToolCommand::Record(args)) => record::run(&args),
+        Command::Doctor(args) => akb_cli::doctor::hand_in(&doctor::examine(&args)?),
+        _ => bail!("this helper does not run that command: use akb"),
     }
 }

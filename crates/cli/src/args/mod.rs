@@ -4,6 +4,7 @@ pub mod offline;
 pub mod tools;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -21,6 +22,8 @@ pub enum Command {
     Tool(tools::ToolCommand),
     /// Start a graph of nodes, and run it until Ctrl-C
     Launch(LaunchArgs),
+    /// Check the set-up, and tell how to mend what is wrong
+    Doctor(DoctorArgs),
     #[command(flatten)]
     Offline(offline::OfflineCommand),
     /// Run a program with ROS 2, our messages and rclpy at hand
@@ -51,6 +54,18 @@ pub struct LaunchArgs {
     /// Print each node's command line and stop
     #[arg(long, short, conflicts_with = "show_args")]
     pub print: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct DoctorArgs {
+    /// Connect to this robot and listen to it, unless a franka node is running. Nothing is sent that could move it
+    #[arg(long, value_name = "ADDRESS")]
+    pub robot_ip: Option<String>,
+    /// [default: ~/.config/akbnet/calibration.yaml]
+    #[arg(long, value_name = "YAML")]
+    pub calibration: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputArgs,
 }
 
 #[derive(Debug, Args)]

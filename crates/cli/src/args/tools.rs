@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
+use clap::{Args, Subcommand, ValueEnum, value_parser};
 
 use super::{OutputArgs, TaskName};
 
@@ -10,8 +10,15 @@ use super::{OutputArgs, TaskName};
 pub enum ToolCommand {
     /// Start the simulated graph, open an unseen object, and save an animation and an MCAP
     Demo(DemoArgs),
-    /// Send a goal to the running graph
+    /// Send a goal to the running graph and log the trial, or run a series of trials
     Manipulate(ManipulateArgs),
+    /// Stop the arm, send it home, work its fingers or clear its error
+    #[command(subcommand)]
+    Arm(ArmCommand),
+    /// Find where the camera is, from poses that you guide the arm to
+    Calibrate(CalibrateArgs),
+    /// Record the running graph to an MCAP, until Ctrl-C
+    Record(RecordArgs),
 }
 
 #[derive(Debug, Args)]
@@ -33,9 +40,92 @@ pub struct DemoArgs {
 
 #[derive(Debug, Args)]
 pub struct ManipulateArgs {
-    /// tqc, scripted, or the path of a policy file [default: the graph's own]
+    /// tqc, scripted, or the path of a policy file. Repeat it to compare several [default: the graph's own]
     #[arg(long)]
-    pub policy: Option<String>,
+    pub policy: Vec<String>,
+    /// Your name for what stands on the table. Repeat it to compare several
+    #[arg(long, value_name = "NAME")]
+    pub object: Vec<String>,
+    /// Run a series with this many trials of each policy and object, or resume the one in --out
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    pub trials: Option<u32>,
+    /// Shuffles the order within each round of a series
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// How much further to open the joint, in radians or metres [default: 45 degrees or 0.1 m]
+    #[arg(long)]
+    pub change: Option<f64>,
+    /// The folder of the log
+    #[arg(long, value_name = "DIR", default_value = "trials")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ArmCommand {
+    /// Brake and hold, whoever is driving, and end the goal
+    Stop,
+    /// Let go, back away, and move to the home pose. Nothing but the table is avoided
+    Home,
+    /// Open the fingers
+    Open,
+    /// Close the fingers, as on the calibration target
+    Grip {
+        #[arg(long, value_name = "NEWTONS", default_value_t = 30, value_parser = value_parser!(u8).range(1..=70))]
+        force: u8,
+    },
+    /// Clear the robot's error after a collision or a lost link. Nothing moves
+    Recover,
+}
+
+#[derive(Debug, Args)]
+pub struct CalibrateArgs {
+    #[command(flatten)]
+    pub action: CalibrateAction,
+    /// How many poses to take
+    #[arg(long, default_value_t = 15, value_parser = value_parser!(u8).range(8..=100))]
+    pub poses: u8,
+    /// [default: ~/.config/akbnet/calibration.yaml, where `akb launch robot` looks]
+    #[arg(long, value_name = "YAML")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Debug, Args)]
+#[group(required = true, multiple = false)]
+pub struct CalibrateAction {
+    /// Where the camera is mounted
+    #[arg(long)]
+    pub camera: Option<MountName>,
+    /// Save the target to print, as .svg or .png
+    #[arg(long, value_name = "FILE")]
+    pub print: Option<PathBuf>,
+    /// Take the calibration from a .calib file of easy_handeye2
+    #[arg(long, value_name = "FILE")]
+    pub import: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum MountName {
+    /// Beside the robot. The fingers hold the target
+    Stand,
+    /// On the robot's hand. The target lies on the table
+    Hand,
+}
+
+#[derive(Debug, Args)]
+pub struct RecordArgs {
+    /// It must not exist yet [default: recording-UNIXTIME.mcap]
+    #[arg(value_name = "MCAP")]
+    pub path: Option<PathBuf>,
+    /// Stop after this long
+    #[arg(long)]
+    pub seconds: Option<u32>,
+    /// Keep at most this many images a second [default: all]
+    #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(1..))]
+    pub image_rate: Option<u32>,
     #[command(flatten)]
     pub output: OutputArgs,
 }

@@ -1,5 +1,7 @@
 //! An episode for the learner: a floating hand just in front of a grasp that was planned on a faulty estimate.
 
+use std::collections::VecDeque;
+
 use akb_geometry::seeded;
 use akb_learn::rl::{Environment, Step, TaskShape};
 use akb_manipulation::{
@@ -7,7 +9,7 @@ use akb_manipulation::{
     TRAVEL_SCALE_M, default_change, scripted_action,
 };
 use akb_objects::Split;
-use akb_sim::{Embodiment, STEP_S, Scenario, Scene, Task};
+use akb_sim::{Embodiment, STEP_S, Scenario, Station, Task};
 use nalgebra::Vector3;
 use rand::RngExt;
 
@@ -23,6 +25,8 @@ const RANDOM_STREAM: u64 = 0xE915;
 const STEPS_PER_ACTION: u32 = (PERIOD_S / STEP_S + 0.5) as u32;
 /// A command takes up to this many of the simulator's steps to reach the arm.
 const MAX_DELAY_STEPS: u32 = 4;
+/// The real hand starts late, and tells of a grasp only once it is over. Each takes up to this many actions.
+const MAX_HAND_LAG: usize = 3;
 /// The approach ends within this of where it should.
 const START_ERROR_M: f64 = 0.006;
 /// Once the object has been dragged further than this, no goal counts as reached.
@@ -33,11 +37,14 @@ const COSTLY_DRAG_M: f64 = 0.002;
 const FIDGET_PENALTY: f32 = 0.1;
 
 pub struct HandEpisode {
-    pub scene: Scene,
+    station: Station,
     servo: Servo,
-    pub observation: Observation,
+    observation: Observation,
     goal_m: f64,
     delay_steps: u32,
+    /// These two are on their way to and from the hand, oldest first.
+    widths_m: VecDeque<f64>,
+    grasps: VecDeque<bool>,
 }
 
 impl HandEpisode {
@@ -56,10 +63,20 @@ impl HandEpisode {
         let goal_m = change.min(joint.limits[1] - scenario.opening) * grasp.travel_per_opening();
         let start = Vector3::from_fn(|_, _| random.random_range(-1.0..1.0)) * START_ERROR_M;
         let hand = Embodiment::FloatingHand(grasp.tool_at(&(start - Vector3::z() * PRE_GRASP_DISTANCE_M)));
-        let scene = Scene::new(&scenario, hand, grasp.open_width_m);
-        let mut servo = Servo::new(grasp, scene.arm_state());
-        let observation = servo.observe(scene.arm_state());
-        Self { scene, servo, observation, goal_m, delay_steps: random.random_range(0..=MAX_DELAY_STEPS) }
+        let station = Station::new(&scenario, hand, grasp.open_width_m);
+        let widths_m = vec![grasp.open_width_m; random.random_range(0..=MAX_HAND_LAG)].into();
+        let grasps = vec![false; random.random_range(0..=MAX_HAND_LAG)].into();
+        let mut servo = Servo::new(grasp, station.state());
+        let observation = servo.observe(station.state());
+        Self {
+            station,
+            servo,
+            observation,
+            goal_m,
+            widths_m,
+            grasps,
+            delay_steps: random.random_range(0..=MAX_DELAY_STEPS),
+        }
     }
 }
 
@@ -73,17 +90,20 @@ impl Environment for HandEpisode {
     }
 
     fn step(&mut self, action: &[f32]) -> Step {
-        let (shift_before_m, was_closing) = (self.scene.truth().base_shift_m, self.observation.closing);
+        let (shift_before_m, was_closing) = (self.station.scene.truth().base_shift_m, self.observation.closing);
         self.servo.act(&std::array::from_fn(|index| action[index]));
+        let mut command = self.servo.command();
+        command.gripper_width_m = delayed(&mut self.widths_m, command.gripper_width_m);
         for step in 0..STEPS_PER_ACTION {
             if step == self.delay_steps {
-                // A rejected command stops the hand, as it would stop the arm.
-                let _ = self.scene.command(&self.servo.command());
+                self.station.command(&command);
             }
-            self.scene.step();
+            self.station.step();
         }
-        self.observation = self.servo.observe(self.scene.arm_state());
-        let truth = self.scene.truth();
+        let mut state = *self.station.state();
+        state.grasping &= delayed(&mut self.grasps, state.grasping);
+        self.observation = self.servo.observe(&state);
+        let truth = self.station.scene.truth();
         let counts = truth.held && self.observation.grasping && truth.base_shift_m < MAX_BASE_SHIFT_M;
         let travel_m = truth.change.min(truth.change_in_grasp) * self.servo.grasp().travel_per_opening();
         // Left to itself, the learner opens a lid sooner by dragging the box, and flutters the fingers.
@@ -100,4 +120,9 @@ impl Environment for HandEpisode {
     fn scripted_action(&self) -> Vec<f32> {
         scripted_action(&self.observation, self.goal_m).into()
     }
+}
+
+fn delayed<T: Copy>(on_the_way: &mut VecDeque<T>, newest: T) -> T {
+    on_the_way.push_back(newest);
+    on_the_way.pop_front().unwrap_or(newest)
 }

@@ -8,7 +8,7 @@ use akb_geometry::{Random, seeded};
 use akb_manipulation::{FRAMES_PER_GOAL, Policy, SeenObject};
 use akb_objects::Split;
 use akb_perception::{PhysicsEstimator, PoseEstimator};
-use akb_sim::{Embodiment, Scenario, Scene, Task, camera_pose};
+use akb_sim::{Embodiment, Scenario, Scene, Station, Task, camera_pose, capture};
 use akb_vision::{PreprocessConfig, find_objects};
 use anyhow::Result;
 use indicatif::ProgressIterator;
@@ -28,7 +28,7 @@ impl State {
             return Ok(vec![SeenObject { estimate: scenario.true_estimate(), physics: scenario.true_physics() }]);
         };
         let (pose, physics) = &**estimators;
-        let clouds = find_objects(&scene.capture(false, sensor_noise)?, &PreprocessConfig::default())?;
+        let clouds = find_objects(&capture(&scene.solids(), false, sensor_noise)?, &PreprocessConfig::default())?;
         let objects = pose.estimate(&clouds).into_iter().map(|perceived| {
             let physics = physics.estimate(&perceived.estimate, &perceived.features)?;
             Ok(SeenObject { estimate: perceived.estimate.transformed(&camera_pose()), physics })
@@ -54,11 +54,12 @@ pub fn evaluate(policy: &Policy, state: &State, task: Task, split: Split, seeds:
     let (mut successes, mut failures) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for &seed in seeds.iter().progress_with(crate::progress_bar(seeds.len() as u64, "episodes")) {
         let scenario = Scenario::draw(task, split, seed);
-        let mut scene = Scene::new(&scenario, Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M);
+        let mut station = Station::new(&scenario, Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M);
         let mut sensor_noise = seeded(seed, 0);
-        let frames = (0..FRAMES_PER_GOAL).map(|_| state.perceive(&scenario, &scene, &mut sensor_noise));
+        let frames = (0..FRAMES_PER_GOAL).map(|_| state.perceive(&scenario, &station.scene, &mut sensor_noise));
         let frames = frames.collect::<Result<Vec<_>>>()?;
-        let outcome = attempt(&mut scene, &frames, policy);
+        let outcome = attempt(&mut station, &frames, policy);
+        let scene = &station.scene;
         if scene.truth().is_success(task) {
             successes.push([scene.arm_state().time_s, scene.truth().base_shift_m]);
         } else {

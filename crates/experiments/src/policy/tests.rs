@@ -21,7 +21,7 @@ fn the_shipped_policy_and_the_script_open_both_kinds_from_true_state() {
 #[test]
 fn training_resumes_and_its_barely_trained_policy_loads_but_fails() {
     let folder = tempfile::tempdir().unwrap();
-    let run = Run { out: folder.path().into(), device: Device::Cpu };
+    let run = Run::new(folder.path(), Device::Cpu);
     let mut config: PolicyTraining = read_yaml(&share_dir().join("models/policy.yaml")).unwrap();
     (config.steps, config.validation_episodes, config.trainer.warm_up_episodes) = (50, 2, 1);
     config.run(&run).unwrap();

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use akb_files::{Version, read_text, write_atomically};
-use akb_learn::Checkpoint;
 use akb_learn::rl::{Actor, Environment, Episode, Resumed, Trainer, TrainerConfig};
-use akb_manipulation::{POLICY_KIND, POLICY_VERSION};
+use akb_manipulation::policy_checkpoint;
 use akb_report::{Curve, plot_curves};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
@@ -76,8 +75,7 @@ impl PolicyTraining {
             let [opening, pulling] = [row.opening_success, row.pulling_success].map(|share| share * 100.0);
             progress.set_message(format!("opening {opening:.0} %, pulling {pulling:.0} %"));
             if curve.iter().all(|earlier| earlier.success() <= row.success()) {
-                let mut checkpoint = Checkpoint::new(POLICY_KIND, POLICY_VERSION);
-                trainer.learner.actor().store(&mut checkpoint);
+                let mut checkpoint = policy_checkpoint(trainer.learner.actor());
                 checkpoint.set("steps", &row.steps);
                 checkpoint.save(&weights)?;
             }

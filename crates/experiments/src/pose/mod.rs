@@ -11,3 +11,8 @@ mod train;
 pub use evaluate::{Errors, PoseReport, evaluate, perceive};
 pub use scene::Scene;
 pub use train::{PoseTask, PoseTraining};
+
+#[cfg(test)]
+mod preprocess_tests;
+#[cfg(test)]
+mod tests;

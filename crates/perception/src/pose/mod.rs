@@ -5,7 +5,6 @@ mod estimator;
 mod heads;
 mod hypothesis;
 mod input;
-mod least_squares;
 mod neighbors;
 mod network;
 mod rigid;

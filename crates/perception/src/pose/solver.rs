@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
+use akb_geometry::minimize;
 use akb_geometry::{Cloud, Support};
 use akb_objects::{Bounds, Estimate, PartEstimate};
 use nalgebra::{DVector, Point3, Rotation3, UnitVector3, Vector2, Vector3};
 
 use super::hypothesis::{Hypothesis, Link};
-use super::least_squares::minimize;
 use super::{Head, Votes};
 
 const FITTED_POINTS: usize = 192;
@@ -116,21 +116,24 @@ impl Problem {
             votes.mean::<1>(Head::Opening, voters(votes, link.part)).x
                 * if link.kind.turns() { 1.0 } else { votes.scale }
         };
-        let prior = Hypothesis {
+        let mut prior = Hypothesis {
             yaw,
             position: [0.0; 2],
             size: votes.mean::<3>(Head::Size, on_object).map(|logarithm| logarithm.exp() * votes.scale),
             boxes: labels.iter().map(part_box).collect(),
             joints: links.iter().map(|link| (Point3::origin(), opening(link))).collect(),
         };
-        let hinges = links.iter().map(|link| link.kind.turns().then(|| voted_hinge(votes, link.part))).collect();
+        let hinges: Vec<_> =
+            links.iter().map(|link| link.kind.turns().then(|| voted_hinge(votes, link.part))).collect();
+        let matches = matches(votes, &labels);
+        place(&mut prior, &links, &matches, &hinges);
         let deviations = deviations(&prior, &links, votes.scale);
 
         let sampled = cloud.iter().step_by(cloud.len().div_ceil(FITTED_POINTS).max(1)).map(|point| point.cast());
         let part_of = |point| labels.iter().position(|&label| Some(label) == votes.part_near(&point));
         let points = sampled.filter_map(|point| Some((part_of(point)?, point))).collect();
         let (viewpoint, scale) = (votes.viewpoint, votes.scale);
-        Some(Self { matches: matches(votes, &labels), links, prior, deviations, hinges, points, viewpoint, scale })
+        Some(Self { matches, links, prior, deviations, hinges, points, viewpoint, scale })
     }
 
     /// In standard deviations.
@@ -200,6 +203,18 @@ fn matches(votes: &Votes, labels: &[usize]) -> Vec<Match> {
         }));
     }
     matches
+}
+
+/// Moves the base to its matches, and each hinge to its votes. From further off, the fit would not get there in time.
+fn place(hypothesis: &mut Hypothesis, links: &[Link], matches: &[Match], hinges: &[Option<Point3<f64>>]) {
+    let (turn, on_base) = (hypothesis.motions(links)[0], matches.iter().filter(|one| one.part == 0));
+    let shift: Vector3<f64> = on_base.clone().map(|one| one.seen - turn * hypothesis.at(&one.nocs)).sum();
+    hypothesis.position = (shift.xy() / on_base.count().max(1) as f64).into();
+    let (base, size) = (hypothesis.motions(links)[0], hypothesis.size);
+    for ((point, _), hinge) in hypothesis.joints.iter_mut().zip(hinges) {
+        let Some(hinge) = hinge else { continue };
+        *point = (base.inverse_transform_point(hinge).coords.component_div(&size) - Vector3::z() / 2.0).into();
+    }
 }
 
 /// Laid out like a packed hypothesis. Positions have no prior.

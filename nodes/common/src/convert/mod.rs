@@ -9,7 +9,7 @@ use anyhow::Result;
 use r2r::builtin_interfaces::msg::Time;
 use r2r::std_msgs::msg::Header;
 
-pub use self::arm::{arm_command, arm_state};
+pub use self::arm::{arm_command, arm_request, arm_state};
 pub use self::objects::{articulated_object, part_features};
 pub use self::vision::{camera_info, color_image, depth_image, raw_image};
 

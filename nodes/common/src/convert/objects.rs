@@ -11,7 +11,7 @@ use r2r::akbnet_msgs::msg;
 use super::{FromMessage, ToMessage};
 
 /// `features` has one entry for each part, or none at all.
-pub fn articulated_object(estimate: &Estimate<Camera>, features: &[Vec<f32>]) -> msg::ArticulatedObject {
+pub fn articulated_object<Frame>(estimate: &Estimate<Frame>, features: &[Vec<f32>]) -> msg::ArticulatedObject {
     let parts = estimate.parts.iter().enumerate().map(|(index, part)| msg::Part {
         name: part.name.clone(),
         pose: part.pose.to_message(),

@@ -84,6 +84,14 @@ impl Listener {
         Ok(Self(tree))
     }
 
+    /// The highest frame above `frame` that is not one of the robot's: the one by which its camera can be placed.
+    pub fn top_outside_robot(&self, frame: &str) -> String {
+        let tree = self.0.borrow();
+        let path = tree.path_to_root(frame).unwrap_or_default();
+        let is_robots = |frame: &str| akb_arm::Panda::get().links.iter().any(|link| link.name == frame);
+        path.into_iter().take_while(|frame| !is_robots(frame)).last().unwrap_or(frame).into()
+    }
+
     /// Takes coordinates in the frame `from` to the frame `to`, as they stood at `stamp`.
     pub async fn lookup<From, To>(&self, from: &str, to: &str, stamp: &Time) -> Result<Transform<From, To>, TfError> {
         let look = |tree: &Tree| tree.lookup(from, to, convert::nanoseconds(stamp));

@@ -87,7 +87,7 @@ impl Tree {
         Ok(pose_in_ancestor(&above_to)?.inverse() * pose_in_ancestor(&above_from)?)
     }
 
-    fn path_to_root<'a>(&'a self, frame: &'a str) -> Result<Vec<&'a str>, TfError> {
+    pub fn path_to_root<'a>(&'a self, frame: &'a str) -> Result<Vec<&'a str>, TfError> {
         let parent = |child: &&str| self.links_by_child.get(*child).map(|link| link.parent.as_str());
         let path: Vec<_> = std::iter::successors(Some(frame), parent).take(MAX_DEPTH + 1).collect();
         if path.len() > MAX_DEPTH { Err(TfError::Loop { frame: frame.into() }) } else { Ok(path) }

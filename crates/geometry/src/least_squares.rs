@@ -1,4 +1,4 @@
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{DMatrix, DVector, Matrix3, Rotation3, UnitQuaternion, Vector3};
 
 const DERIVATIVE_STEP: f64 = 1e-6;
 
@@ -42,9 +42,31 @@ pub fn minimize(
     state
 }
 
+/// The rotation that best takes the first vector of each pair to the second.
+pub fn fit_rotation(pairs: impl IntoIterator<Item = (Vector3<f64>, Vector3<f64>)>) -> Option<UnitQuaternion<f64>> {
+    let spread: Matrix3<f64> = pairs.into_iter().map(|(from, to)| to * from.transpose()).sum();
+    let factors = spread.try_svd(true, true, 1e-14, 200)?;
+    let (left, right) = (factors.u?, factors.v_t?);
+    let unmirror = Matrix3::from_diagonal(&Vector3::new(1.0, 1.0, (left * right).determinant().signum()));
+    Some(Rotation3::from_matrix_unchecked(left * unmirror * right).into())
+}
+
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
+
     use super::*;
+
+    #[test]
+    fn two_vectors_give_any_rotation() {
+        let mut random = crate::seeded(0, 0);
+        let mut vector = || Vector3::from_fn(|_, _| random.random_range(-2.0..2.0));
+        for _ in 0..100 {
+            let truth = UnitQuaternion::from_scaled_axis(vector());
+            let fitted = fit_rotation([vector(), vector()].map(|from| (from, truth * from))).unwrap();
+            assert!(fitted.angle_to(&truth) < 1e-6);
+        }
+    }
 
     #[test]
     fn it_follows_a_curved_valley_to_the_minimum() {

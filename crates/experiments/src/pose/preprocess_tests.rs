@@ -1,0 +1,73 @@
+//! Preprocessing, on scenes that only the simulator's camera can make.
+
+use akb_geometry::{Base, Camera, Solid, Transform, seeded};
+use akb_objects::Bounds;
+use akb_sim::camera::{ColoredSolid, Rendering, SensorNoise, render};
+use akb_vision::{DepthImage, Frame, Intrinsics, ObjectCloud, PixelBox, PreprocessConfig, find_objects};
+use nalgebra::Point3;
+
+fn camera() -> Transform<Camera, Base> {
+    Transform::looking_at(Point3::new(0.45, 0.0, 0.35), Point3::new(0.0, 0.0, 0.05))
+}
+
+fn block(y: f64) -> Solid {
+    Solid::between([-0.05, y - 0.05, 0.0], [0.05, y + 0.05, 0.1])
+}
+
+/// On a table before a wall.
+fn view_of(things: &[Solid]) -> Rendering {
+    let room =
+        [Solid::between([-0.6, -1.0, -0.1], [0.4, 1.0, 0.0]), Solid::between([-0.7, -2.0, -1.0], [-0.6, 2.0, 2.0])];
+    let solids: Vec<_> = things.iter().chain(&room).map(|&solid| ColoredSolid { solid, color: [128; 3] }).collect();
+    render(&solids, &Intrinsics::centered(640, 480, 600.0), &camera())
+}
+
+fn noisy_objects(things: &[Solid], config: &PreprocessConfig) -> Vec<ObjectCloud> {
+    find_objects(&SensorNoise::default().capture(&view_of(things), false, &mut seeded(0, 0)).unwrap(), config).unwrap()
+}
+
+fn extent(object: &ObjectCloud) -> Bounds {
+    Bounds::around(object.points.transformed(&camera()).iter().map(|point| point.cast()))
+}
+
+fn share_on(object: &ObjectCloud, thing: Solid) -> f64 {
+    let points = object.points.transformed(&camera());
+    points.iter().filter(|point| thing.distance(&point.cast()) < 0.005).count() as f64 / points.len() as f64
+}
+
+#[test]
+fn each_thing_is_one_cloud_on_the_table_and_the_room_is_none() {
+    assert_eq!(noisy_objects(&[], &PreprocessConfig::default()), []);
+    let objects = noisy_objects(&[block(-0.1), block(0.1)], &PreprocessConfig::default());
+    assert_eq!(objects.len(), 2);
+    for object in objects {
+        assert!(share_on(&object, block(-0.1)).max(share_on(&object, block(0.1))) > 0.97);
+        assert!((camera().isometry * object.support.normal.cast::<f64>()).z > 0.999);
+    }
+}
+
+#[test]
+fn a_2d_box_chooses_one_thing_or_joins_two() {
+    let shares_within = |corners| {
+        let config = PreprocessConfig { region: Some(PixelBox(corners)), ..Default::default() };
+        let [object] = &noisy_objects(&[block(-0.1), block(0.1)], &config)[..] else { panic!("not one object") };
+        [-0.1, 0.1].map(|y| (share_on(object, block(y)) * 10.0).round())
+    };
+    assert_eq!((shares_within([0, 0, 320, 480]), shares_within([0, 0, 640, 480])), ([10.0, 0.0], [5.0, 5.0]));
+}
+
+#[test]
+fn flying_pixels() {
+    let view = view_of(&[block(0.0)]);
+    // Around the block's outline, each pixel is halfway between it and what lies behind.
+    let blended = (0..view.depth.len()).map(|pixel| {
+        let beside =
+            [pixel.saturating_sub(1), pixel + 1, pixel + 640].into_iter().find(|&at| view.seen.get(at) == Some(&0));
+        beside
+            .filter(|_| view.seen[pixel] != 0)
+            .map_or(view.depth[pixel], |at| (view.depth[pixel] + view.depth[at]) / 2.0)
+    });
+    let frame = Frame::new(DepthImage::new(640, 480, blended.collect()), view.intrinsics, None).unwrap();
+    let [object] = &find_objects(&frame, &PreprocessConfig::default()).unwrap()[..] else { panic!("not one object") };
+    assert!(extent(object).size().xy().add_scalar(-0.1).amax() < 0.005, "{:?}", extent(object));
+}

@@ -1,0 +1,91 @@
+use akb_files::{read_yaml, share_dir};
+use akb_geometry::{Cloud, Support, Transform};
+use akb_learn::{Checkpoint, Parameters};
+use akb_perception::pose::{Head, Heads, Votes, solve};
+use anyhow::{Result, ensure};
+use nalgebra::{Isometry3, Vector3};
+use tch::{Device, Tensor};
+
+use super::loss::targets;
+use super::sample::Sample;
+use super::*;
+use crate::supervised::{self, Run, Task};
+
+fn shipped_config() -> PoseTraining {
+    read_yaml(&share_dir().join("models/pose.yaml")).unwrap()
+}
+
+/// Without the error of the support plane, which no vote can mend. `None` for an object that looks rigid.
+fn levelled(mut sample: Sample) -> Option<Sample> {
+    let base = &sample.truth.as_ref()?.parts[0];
+    let upright = Isometry3::new(Vector3::z() * base.size.z / 2.0, Vector3::z() * base.pose.rotation.euler_angles().2);
+    let (correction, scale) = (upright * base.pose.inverse(), sample.input.scale);
+    sample.input.centers.iter_mut().for_each(|center| *center = correction.cast::<f32>() * (*center * scale) / scale);
+    sample.truth = sample.truth.map(|truth| truth.transformed(&Transform::new(correction)));
+    Some(sample)
+}
+
+/// This holds the targets, the mirroring and the solver to one another.
+#[test]
+fn perfect_votes_give_the_true_object_and_so_do_their_mirror_images() {
+    let config = shipped_config().network;
+    let heads = Heads::new(&config);
+    let samples = (0..40).flat_map(|index| Sample::of_scene(5, index, &config)).filter_map(levelled);
+    let samples: Vec<_> = samples.flat_map(|sample| [sample.clone().mirrored(), sample]).collect();
+    assert!(samples.len() > 40);
+    for sample in samples {
+        let mut values: Vec<_> =
+            targets(&sample, &config).iter().map(|value| if value.is_nan() { 0.0 } else { *value }).collect();
+        for vote in values.chunks_mut(heads.width()) {
+            let classes =
+                [Head::Label, Head::JointType, Head::Category].into_iter().flat_map(|head| heads.channels(head));
+            classes.for_each(|channel| vote[channel] *= 30.0);
+        }
+        let found = solve(&Votes::new(&config, &sample.input, &values), &Cloud::<Support>::from_iter([])).unwrap();
+        let [found, truth] =
+            [found, sample.truth.unwrap()].map(|one| one.transformed(&Transform::new(Default::default())));
+        let errors = Errors::between(&found, &truth).unwrap();
+        assert!(errors.axis_deg < 0.1 && errors.rotation_deg < 0.1 && errors.translation_m < 5e-4, "{errors:?}");
+        assert!(errors.location_m.unwrap_or(0.0) < 5e-4, "{errors:?}");
+    }
+}
+
+/// Fails at a step, as a training does that is killed there.
+struct Interrupted(PoseTask, u64);
+
+impl Task for Interrupted {
+    const NAME: &str = PoseTask::NAME;
+
+    fn parameters(&self) -> &Parameters {
+        self.0.parameters()
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        self.0.checkpoint()
+    }
+
+    fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>> {
+        ensure!(step != self.1, "interrupted");
+        self.0.losses(step)
+    }
+}
+
+#[test]
+fn a_resumed_training_ends_as_an_unbroken_one() {
+    let mut config = shipped_config();
+    (config.pool, config.schedule.steps, config.schedule.batch) = (32, 4, 8);
+    let folder = tempfile::tempdir().unwrap();
+    let train = |name: &str, fails_at| {
+        let run = Run { out: folder.path().join(name), device: Device::Cpu, save_every: Default::default() };
+        supervised::train(
+            &mut Interrupted(PoseTask::new(&config, Device::Cpu)?, fails_at),
+            &config,
+            &config.schedule,
+            &run,
+        )
+    };
+    assert!(train("broken", 2).is_err());
+    // It would fail again if it began at the start.
+    let weights = [train("broken", 0), train("whole", u64::MAX)].map(|path| std::fs::read(path.unwrap()).unwrap());
+    assert!(weights[0] == weights[1]);
+}

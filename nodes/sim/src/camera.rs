@@ -1,0 +1,60 @@
+//! Renders and publishes frames on a thread of its own, so that the arm need not wait for them.
+
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread::JoinHandle;
+
+use akb_geometry::{Random, seeded};
+use akb_node::tf::CAMERA_FRAME;
+use akb_node::{CameraPublisher, Node, convert};
+use akb_vision::{Frame, FrameError};
+use anyhow::Result;
+use r2r::builtin_interfaces::msg::Time;
+
+/// 12.5 Hz: short enough that the policy node does not take perception for lost.
+pub(crate) const PERIOD_S: f64 = 0.08;
+
+/// Makes the frame, with colour if it is told to.
+type Exposure = Box<dyn FnOnce(bool, &mut Random) -> Result<Frame, FrameError> + Send>;
+
+pub struct SimCamera {
+    node: Node,
+    exposures: Option<SyncSender<(Time, Exposure)>>,
+    thread: Option<JoinHandle<()>>,
+    next_s: f64,
+}
+
+impl SimCamera {
+    pub fn new(node: &Node, seed: u64) -> Result<Self> {
+        let (output, reporter) = (CameraPublisher::new(node)?, node.clone());
+        let (exposures, waiting) = sync_channel::<(Time, Exposure)>(1);
+        let thread = std::thread::spawn(move || {
+            let mut sensor_noise = seeded(seed, 0);
+            for (stamp, expose) in waiting.iter().filter(|_| output.wants_depth()) {
+                let frame = expose(output.wants_color(), &mut sensor_noise).map_err(Into::into);
+                reporter.report(frame.and_then(|frame| output.publish(&convert::header(stamp, CAMERA_FRAME), &frame)));
+            }
+        });
+        Ok(Self { node: node.clone(), exposures: Some(exposures), thread: Some(thread), next_s: f64::MIN })
+    }
+
+    /// If a frame is due and there is room for it, starts one.
+    pub fn shoot<E>(&mut self, time_s: f64, prepare: impl FnOnce() -> E)
+    where
+        E: FnOnce(bool, &mut Random) -> Result<Frame, FrameError> + Send + 'static,
+    {
+        if time_s < self.next_s {
+            return;
+        }
+        // A little early, so that rounding cannot make it skip a step.
+        self.next_s = time_s + PERIOD_S - 5e-4;
+        _ = self.exposures.as_ref().map(|exposures| exposures.try_send((self.node.now(), Box::new(prepare()))));
+    }
+}
+
+/// Nothing may be published once the node has gone.
+impl Drop for SimCamera {
+    fn drop(&mut self) {
+        self.exposures = None;
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
