@@ -3,10 +3,14 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use akb_arm::home;
+use akb_geometry::seeded;
+use akb_objects::Split;
+use akb_sim::{Embodiment, Scenario, Scene, Task, capture};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::harness::{akb, checkout, json_of, number, refusal_of, rosbags, signal};
+use crate::harness::{akb, checkout, installed_program, json_of, number, refusal_of, rosbags, signal};
 use crate::lab::{Lab, assert_says, distance, result_of};
 
 #[test]
@@ -33,6 +37,20 @@ fn no_goal_is_taken_without_a_calibration() {
     let result = lab.goal();
     assert_eq!((&result["code"], &lab.now()["arm"]["requests"]), (&json!("NO_CALIBRATION"), &json!(0)));
     assert_says(&result["message"], "akb calibrate");
+}
+
+#[test]
+fn no_goal_acts_on_a_recording_that_is_stamped_with_the_present() {
+    let lab = Lab::calibrated(&[]);
+    let (scene, frame) = (Scenario::draw(Task::Pulling, Split::Train, 100), lab.folder.path().join("frame"));
+    let solids = Scene::new(&scene, Embodiment::WholeArm(home()), 0.08).solids();
+    capture(&solids, false, &mut seeded(0, 0)).unwrap().write_folder(&frame).unwrap();
+    lab.cause(json!({"camera": false}));
+    let _player =
+        lab.run(installed_program("camera").args(["--ros-args", "-p", &format!("path:={}", frame.display())]));
+    let _robot = lab.launch_robot(&[]);
+    assert_says(&lab.goal()["message"], "a recording is playing");
+    assert_eq!(lab.now()["arm"]["requests"], 0);
 }
 
 #[test]

@@ -76,12 +76,13 @@ impl Schedule {
 pub fn train<T: Task>(task: &mut T, config: &impl Serialize, schedule: &Schedule, run: &Run) -> Result<PathBuf> {
     let file = |ending: &str| run.out.join(format!("{}.{ending}", T::NAME));
     let (state_path, config) = (file("resume.safetensors"), serde_json::to_value(config)?);
+    let config_text = config.to_string();
     let mut adam = Adam::orthogonalizing(task.parameters());
     let mut log = Log::default();
     if state_path.exists() {
         let state = Checkpoint::load(&state_path, FILE_KIND, FILE_VERSION)?;
         ensure!(
-            state.get::<String>("config")? == config.to_string(),
+            state.get::<String>("config")? == config_text,
             "{} belongs to a training with other settings: give another --out, or the same settings to resume it",
             state_path.display()
         );
@@ -109,7 +110,7 @@ pub fn train<T: Task>(task: &mut T, config: &impl Serialize, schedule: &Schedule
         done = steps.end;
         if done == schedule.steps || saved_at.elapsed() > run.save_every {
             let mut state = Checkpoint::new(FILE_KIND, FILE_VERSION);
-            state.set("config", &config.to_string());
+            state.set("config", &config_text);
             state.set("log", &log);
             task.parameters().store(&mut state, "weights.");
             adam.store(&mut state, "adam.");

@@ -178,6 +178,6 @@ fn perpendicular_part(vector: &Vector3<f64>, unit: &Vector3<f64>) -> Vector3<f64
 }
 
 fn grip_force_n(part: &PartPhysics) -> f64 {
-    // Unlike `clamp`, this also bounds a prediction that is not a number.
-    (GRIP_MARGIN * part.mass * 9.81 / (2.0 * part.friction)).min(GRIP_FORCE_N[1]).max(GRIP_FORCE_N[0])
+    let force_n = GRIP_MARGIN * part.mass * 9.81 / (2.0 * part.friction);
+    if force_n.is_nan() { GRIP_FORCE_N[1] } else { force_n.clamp(GRIP_FORCE_N[0], GRIP_FORCE_N[1]) }
 }

@@ -115,6 +115,7 @@ impl Manipulation {
             (Phase::Moving, _) => {
                 let observation = self.servo.observe(state);
                 if observation.grasping && observation.travel_m > self.goal_m - GOAL_TOLERANCE_M {
+                    self.servo.finish_at(self.goal_m);
                     return self.enter(Phase::Releasing, policy, state);
                 }
                 if elapsed_s > POLICY_TIMEOUT_S {

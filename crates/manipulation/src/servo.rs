@@ -114,6 +114,11 @@ impl Servo {
         self.closing = action[3] > 0.0;
     }
 
+    /// Makes the hand come to rest at this travel. Its target leads it, and would take it further.
+    pub fn finish_at(&mut self, travel_m: f64) {
+        self.target.y = self.target.y.min(self.tool.y + (travel_m - self.travel_m).max(0.0));
+    }
+
     pub fn command(&self) -> ArmCommand {
         ArmCommand {
             tool: self.grasp.tool_at(&self.target),

@@ -1,10 +1,10 @@
 use akb_arm::{ArmState, Workspace, home};
 use akb_geometry::{Base, Transform};
-use akb_learn::Checkpoint;
 use akb_objects::{Estimate, Family, Split, Variety, generate};
 use nalgebra::{Isometry3, Point3, Vector3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 
 use crate::*;
 
@@ -107,14 +107,12 @@ fn the_target_is_the_view_that_most_frames_agree_on() {
 fn a_policy_for_another_observation_or_rate_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("other.safetensors");
-    let changes: [(fn(&mut Checkpoint), &str); 2] = [
-        (|checkpoint| checkpoint.set("period_s", &0.05), "acts every 0.05 s"),
-        (|checkpoint| checkpoint.set("observation", &"position 3, width"), "observes \"position 3, width\""),
-    ];
-    for (change, cause) in changes {
+    for (name, value, cause) in
+        [("period_s", json!(0.05), "acts every 0.05 s"), ("observation", json!("xyz"), "observes \"xyz\"")]
+    {
         let Ok(Policy::Trained(actor)) = Policy::named("tqc") else { panic!("the shipped policy does not load") };
         let mut checkpoint = policy_checkpoint(&actor);
-        change(&mut checkpoint);
+        checkpoint.set(name, &value);
         checkpoint.save(&path).unwrap();
         let message = Policy::named(path.to_str().unwrap()).err().expect("it is refused").to_string();
         assert!(message.contains(cause), "{message}");

@@ -15,9 +15,10 @@ pub fn part_color(part: usize) -> [u8; 3] {
     COLORS[part % COLORS.len()]
 }
 
-/// Writes a line of text in the top left corner.
+/// Writes a line of text in the bottom left corner.
 pub fn caption(image: &mut RgbImage, text: &str) {
-    label(&canvas(image), text, (8, 8));
+    let canvas = canvas(image);
+    label(&canvas, text, (8, canvas.dim_in_pixel().1 as i32 - label_height(&canvas) - 8));
 }
 
 pub fn canvas(image: &mut RgbImage) -> Canvas<'_> {

@@ -21,6 +21,6 @@ pub fn capture(solids: &[ColoredSolid], with_color: bool, random: &mut Random) -
 
 /// A picture of the whole arm and the object, for people.
 pub fn overview(solids: &[ColoredSolid]) -> RgbImage {
-    let onlooker = Transform::looking_at(Point3::new(1.45, -0.72, 0.68), Point3::new(0.38, 0.02, 0.31));
-    thumbnail(&render(solids, &Intrinsics::centered(960, 720, 1100.0), &onlooker).color(), 480, 360)
+    let onlooker = Transform::looking_at(Point3::new(1.45, -0.72, 0.68), Point3::new(0.38, 0.02, 0.3));
+    thumbnail(&render(solids, &Intrinsics::centered(960, 720, 950.0), &onlooker).color(), 480, 360)
 }

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use akb_node::tf::{Broadcaster, CAMERA_FRAME, Link};
-use akb_node::{CameraPublisher, Node, convert};
+use akb_node::{CameraPublisher, Node, convert, topics};
 use akb_vision::{Frame, bag};
 use anyhow::{Result, ensure};
 use nalgebra::{Isometry3, Translation3, UnitQuaternion};
@@ -63,9 +63,13 @@ fn main() -> ExitCode {
 async fn serve(node: Node) -> Result<()> {
     let settings: Settings = node.parameters()?;
     ensure!((0.01..=1000.0).contains(&settings.still_rate), "still_rate must be between 0.01 and 1000 Hz");
+    // Some recordings are stamped with the present. This tells the policy node not to act on them.
+    let announcement = settings.path.as_ref().map(|_| node.publisher(&topics::RECORDING)).transpose()?;
     let mut output = Output::new(&node, settings.publish_tf)?;
     let Some(path) = &settings.path else { return realsense::stream(&node, &settings, &mut output).await };
 
+    let data = path.display().to_string();
+    announcement.as_ref().map(|topic| topic.publish(&r2r::std_msgs::msg::String { data })).transpose()?;
     let is_folder = fs_err::metadata(path)?.is_dir();
     if !settings.r#loop {
         output.wait_for_listener().await?;

@@ -18,6 +18,9 @@ use crate::{Node, convert, schema, topics};
 /// Messages that may wait for the disk. Beyond that they are dropped, and counted on `/diagnostics`.
 const QUEUE: usize = 256;
 
+/// For the messages that are on their way when a recording is ended.
+const TAIL: Duration = Duration::from_millis(300);
+
 /// How rosbag2 spells "reliable and transient local", so that a replayed `/tf_static` reaches late subscribers.
 const LATCHED_QOS: &str = "[{history: 1, depth: 1, reliability: 1, durability: 1, liveliness: 1, \
     deadline: {sec: 0, nsec: 0}, lifespan: {sec: 0, nsec: 0}, liveliness_lease_duration: {sec: 0, nsec: 0}, \
@@ -79,7 +82,8 @@ impl Recorder {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Totals> {
+    pub async fn finish(mut self) -> Result<Totals> {
+        tokio::time::sleep(TAIL).await;
         self.close()
     }
 

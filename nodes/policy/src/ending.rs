@@ -18,7 +18,7 @@ pub enum Ending {
     Busy,
     #[error("the policy is neither tqc, nor scripted, nor a usable file: {0}")]
     UnusablePolicy(#[from] CheckpointError),
-    #[error("too few estimates came: {0}")]
+    #[error("there are no live estimates: {0}")]
     NoPerception(String),
     #[error("the camera's pose is not known: {0}")]
     NoTransform(String),

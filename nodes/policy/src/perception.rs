@@ -46,7 +46,7 @@ impl Perception {
         })
     }
 
-    /// Only frames that are captured after this call count, so neither a stale estimate nor a recording is acted on.
+    /// Only frames that are captured after this call count, so neither a stale estimate nor `ros2 bag play` is acted on.
     pub async fn gather(&mut self) -> Result<Vec<Vec<SeenObject>>, Ending> {
         let calibration = self.placement.calibration()?;
         let (start, deadline) = (nanoseconds(&self.node.now()), Instant::now() + PATIENCE);
@@ -64,6 +64,14 @@ impl Perception {
             }
         }
         Ok(frames)
+    }
+
+    pub fn refuse_recordings(&self) -> Result<(), Ending> {
+        match self.node.ros().get_publishers_info_by_topic(topics::RECORDING.name, false) {
+            Ok(players) if players.is_empty() => Ok(()),
+            Ok(_) => Err(Ending::NoPerception("a recording is playing, and only a dry run acts on one".into())),
+            Err(error) => Err(Ending::NoPerception(error.to_string())),
+        }
     }
 
     pub fn watchdog(&self) -> Watchdog<'_> {

@@ -39,6 +39,9 @@ impl Pursuer {
         }
         let frames = self.perception.gather().await?;
         let (state, status) = self.arm.ready().await?;
+        if !status.dry_run {
+            self.perception.refuse_recordings()?;
+        }
         let target = select_target(&frames, &state)?;
         progress.borrow_mut().result.target = convert::articulated_object(&target.estimate, &[]);
         progress.borrow_mut().result.target_physics = target.physics.to_message();

@@ -7,14 +7,15 @@ use std::time::Duration;
 use akb_node::{Inbox, Node, topics};
 use anyhow::Result;
 use r2r::akbnet_msgs::msg::{ArmCommand, Physics};
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 /// Time stands still once it is this far past the last command.
 const COMMAND_LEAD_S: f64 = 0.05;
 /// The same for the last estimate. By then the camera has begun another frame.
 const PERCEPTION_LEAD_S: f64 = crate::camera::PERIOD_S + 0.005;
 /// Time that was lost is made up for, but no more than this at once.
-const MAX_CATCH_UP: Duration = Duration::from_millis(20);
+const MAX_CATCH_UP: Duration = Duration::from_millis(10);
+const GRACE: Duration = Duration::from_millis(30);
 
 pub struct Pacer {
     /// After a pause this long, the node that was waited for is taken for dead.
@@ -46,8 +47,14 @@ impl Pacer {
         let is_moving =
             self.commands.deadline_s.is_some() && self.commands.inbox.latest().is_some_and(|last| !last.stop);
         let patience = if is_moving { self.patience } else { Duration::ZERO };
+        let start = Instant::now();
         self.commands.wait(time_s, patience).await;
         self.estimates.wait(time_s, patience).await;
+        // What has reached us may not yet have reached the node that watches for it, so a long pause is not cut short.
+        if start.elapsed() > MAX_CATCH_UP {
+            sleep(GRACE).await;
+            self.due = Instant::now();
+        }
     }
 }
 

@@ -93,7 +93,7 @@ async fn perform(args: &DemoArgs, node: &Node, mut interrupt: Interrupt) -> Resu
     }?;
 
     let truth = truths.latest().context("the simulator has not told the outcome")?;
-    recorder.finish()?;
+    recorder.finish().await?;
     film.finish(&if truth.success { format!("opened by {}", opened()) } else { result.code_name.clone() })
         .save(&animation)?;
     Ok(Outcome {

@@ -21,7 +21,7 @@ pub fn run(args: &RecordArgs) -> Result<()> {
             start(&node, &path, args.image_rate.map_or(Duration::ZERO, |rate| Duration::from_secs(1) / rate))?;
         eprintln!("akb: recording to {}. Ctrl-C ends it.", path.display());
         interrupt.or(tokio::time::sleep(Duration::from_secs(args.seconds.unwrap_or(u32::MAX).into()))).await;
-        recorder.finish()
+        recorder.finish().await
     })?;
     report(&json!({ "recording": path, "messages": totals }), &args.output)?;
     ensure!(!totals.is_empty(), "nothing was heard: is a graph running, in this ROS domain?");

@@ -75,7 +75,7 @@ impl Runner<'_> {
             None => {}
         }
         self.log.save(&trial)?;
-        recorder.finish()?;
+        recorder.finish().await?;
         Ok(trial)
     }
 }

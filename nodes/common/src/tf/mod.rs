@@ -84,12 +84,9 @@ impl Listener {
         Ok(Self(tree))
     }
 
-    /// The highest frame above `frame` that is not one of the robot's: the one by which its camera can be placed.
+    /// The highest frame above `frame` that is neither the robot's nor above the robot: a camera is placed by that.
     pub fn top_outside_robot(&self, frame: &str) -> String {
-        let tree = self.0.borrow();
-        let path = tree.path_to_root(frame).unwrap_or_default();
-        let is_robots = |frame: &str| akb_arm::Panda::get().links.iter().any(|link| link.name == frame);
-        path.into_iter().take_while(|frame| !is_robots(frame)).last().unwrap_or(frame).into()
+        self.0.borrow().top_outside(frame, akb_arm::HAND_LINK).into()
     }
 
     /// Takes coordinates in the frame `from` to the frame `to`, as they stood at `stamp`.

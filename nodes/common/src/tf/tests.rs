@@ -97,3 +97,14 @@ fn old_transforms_are_forgotten() {
     assert_eq!(hand_x(&tree, 20.5), Ok(20.5));
     assert!(matches!(hand_x(&tree, 5.0), Err(TfError::Forgotten { .. })));
 }
+
+#[test]
+fn a_camera_is_placed_by_the_top_of_its_own_tree_wherever_that_hangs() {
+    let link = |parent, child| stamped(parent, child, 1.0, Isometry3::identity());
+    for parent in ["world", "base", "hand"] {
+        let mut tree = tree_of(&[link("world", "base"), link("base", "hand"), link("body", "optical")]);
+        assert_eq!(tree.top_outside("optical", "hand"), "body");
+        tree.insert(&link(parent, "body"), true).unwrap();
+        assert_eq!(tree.top_outside("optical", "hand"), "body");
+    }
+}

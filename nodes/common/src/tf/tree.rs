@@ -87,7 +87,18 @@ impl Tree {
         Ok(pose_in_ancestor(&above_to)?.inverse() * pose_in_ancestor(&above_from)?)
     }
 
-    pub fn path_to_root<'a>(&'a self, frame: &'a str) -> Result<Vec<&'a str>, TfError> {
+    /// The highest frame above `frame` that is neither `other` nor above it.
+    pub fn top_outside<'a>(&'a self, frame: &'a str, other: &str) -> &'a str {
+        let shared = self.path_to_root(other).unwrap_or_default();
+        self.path_to_root(frame)
+            .unwrap_or_default()
+            .into_iter()
+            .take_while(|frame| !shared.contains(frame))
+            .last()
+            .unwrap_or(frame)
+    }
+
+    fn path_to_root<'a>(&'a self, frame: &'a str) -> Result<Vec<&'a str>, TfError> {
         let parent = |child: &&str| self.links_by_child.get(*child).map(|link| link.parent.as_str());
         let path: Vec<_> = std::iter::successors(Some(frame), parent).take(MAX_DEPTH + 1).collect();
         if path.len() > MAX_DEPTH { Err(TfError::Loop { frame: frame.into() }) } else { Ok(path) }

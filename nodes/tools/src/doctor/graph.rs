@@ -13,10 +13,11 @@ use anyhow::Result;
 use futures::StreamExt;
 use r2r::diagnostic_msgs::msg::DiagnosticStatus;
 use r2r::qos::ReliabilityPolicy;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
-const DISCOVERY: Duration = Duration::from_secs(2);
-const LISTENING: Duration = Duration::from_secs(2);
+const DISCOVERY: Duration = Duration::from_secs(3);
+const START_UP: Duration = Duration::from_secs(10);
+const LISTENING: Duration = Duration::from_secs(3);
 /// Any slower, and the policy node takes perception for lost.
 const MIN_FRAME_HZ: f64 = 10.0;
 const MIN_STATE_HZ: f64 = 25.0;
@@ -33,6 +34,12 @@ pub async fn listen(node: &Node) -> Result<Heard> {
     let transforms = Listener::new(node)?;
     sleep(DISCOVERY).await;
     let totals = || [depths.received(), physics.received(), states.received()];
+    // A graph that has only just been launched gets time for its first messages.
+    let is_published = |name| node.ros().get_publishers_info_by_topic(name, false).is_ok_and(|found| !found.is_empty());
+    let (names, deadline) = ([topics::DEPTH.name, topics::PHYSICS.name, topics::ARM_STATE.name], Instant::now() + START_UP);
+    while Instant::now() < deadline && names.into_iter().zip(totals()).any(|(name, total)| total == 0 && is_published(name)) {
+        sleep(Duration::from_millis(100)).await;
+    }
     let before = totals();
     let mut nodes = BTreeMap::<String, DiagnosticStatus>::new();
     let mut diagnostics = std::pin::pin!(node.subscribe(&topics::DIAGNOSTICS)?.take_until(sleep(LISTENING)));
