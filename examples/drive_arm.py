@@ -56,4 +56,5 @@ if __name__ == "__main__":
     # If this process ends in any way, even by a crash, the arm brakes within 0.2 s.
     while circle.exit_status is None:
         rclpy.spin_once(circle.node)
+    circle.node.destroy_node()
     sys.exit(circle.exit_status)

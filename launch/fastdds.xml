@@ -12,10 +12,19 @@
         <type>SHM</type>
         <segment_size>25165824</segment_size>
         <port_queue_capacity>2048</port_queue_capacity>
+        <!-- A process that meets another for the first time may stall for a third of this. By default that is long
+             enough to set off the arm's watchdog. -->
+        <healthy_check_timeout_ms>240</healthy_check_timeout_ms>
       </transport_descriptor>
     </transport_descriptors>
     <participant profile_name="akbnet" is_default_profile="true">
       <rtps>
+        <builtin>
+          <discovery_config>
+            <!-- A command that is missed at its start is found after this, in place of 3 s. -->
+            <leaseAnnouncement><sec>1</sec></leaseAnnouncement>
+          </discovery_config>
+        </builtin>
         <userTransports>
           <transport_id>same_machine</transport_id>
         </userTransports>

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from akbnet_msgs.msg import ArmCommand, ArmState
+from akbnet_msgs.msg import ArmCommand, ArmState, Physics
 from client import PATIENCE_S, Client
 from geometry_msgs.msg import Pose
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
@@ -121,16 +121,24 @@ def close_and_move(client: Client) -> None:
 
 
 def watch(client: Client) -> None:
-    """Prints, for as long as it runs, when the arm's node begins and ceases to follow."""
-    states = client.listen(ArmState, "/akb/arm/state", qos_profile_sensor_data)
-    following = None
-    while True:
-        client.executor.spin_once()
-        while states:
-            state = states.pop(0)
-            if state.following != following:
-                following, stamp = state.following, state.header.stamp
-                print(f"following {following} {stamp.sec + stamp.nanosec * 1e-9}", file=sys.stderr, flush=True)
+    """Prints when the arm's node ceases to follow, and when the estimates or the commands had ended before that."""
+    last_heard: dict[str, float] = {}
+    following = False
+
+    def hear(state: ArmState) -> None:
+        nonlocal following
+        if following and not state.following:
+            stamp = state.header.stamp.sec + state.header.stamp.nanosec * 1e-9
+            print("stopped", stamp, min(last_heard.values()), file=sys.stderr, flush=True)
+        following = state.following
+
+    def note(topic: str) -> Callable[[bytes], None]:
+        return lambda _: last_heard.update({topic: time.time()})
+
+    for kind, topic in ((Physics, "/akb/physics"), (ArmCommand, "/akb/arm/command")):
+        client.node.create_subscription(kind, topic, note(topic), qos_profile_sensor_data, raw=True)
+    client.node.create_subscription(ArmState, "/akb/arm/state", hear, qos_profile_sensor_data)
+    client.spin(3600)
 
 
 def count_states(client: Client) -> None:

@@ -1,6 +1,7 @@
 """A researcher's own rclpy node: it listens to the graph, and can stand in for the camera."""
 
 import array
+import atexit
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -38,6 +39,8 @@ class Client:
     def __init__(self) -> None:
         rclpy.init()
         self.node = rclpy.create_node("client")
+        # A process that leaves without this delays the discovery of the next.
+        atexit.register(self.node.destroy_node)
         self.executor = SingleThreadedExecutor()
         self.executor.add_node(self.node)
 

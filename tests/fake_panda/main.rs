@@ -105,7 +105,7 @@ async fn serve(node: Node) -> Result<()> {
     let (address, [arm_port, hand_port]) = connection::listen_on_loopback()?;
     let (mut arm, mut hand) = (Arm::new(arm_port, settings.protocol, home()), Hand::new(hand_port));
     let mut pacer = Pacer::new(&node, Duration::from_secs_f64(settings.patience))?;
-    let (mut camera, mut camera_is_on) = (SimCamera::new(&node, settings.seed)?, true);
+    let mut camera = SimCamera::new(&node, settings.seed)?;
     let (sender, events) = std::sync::mpsc::channel();
     std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
 
@@ -122,7 +122,7 @@ async fn serve(node: Node) -> Result<()> {
                     None
                 }
                 Event::Camera(is_on) => {
-                    camera_is_on = is_on;
+                    camera.switch(is_on);
                     None
                 }
                 Event::Guide(joints) => Some(joints),
@@ -147,9 +147,7 @@ async fn serve(node: Node) -> Result<()> {
                 None => capture(&solids, with_color, noise),
             }
         };
-        if camera_is_on {
-            camera.shoot(time_s, expose);
-        }
+        camera.shoot(time_s, expose);
         if time_ms % SNAPSHOT_PERIOD_MS < step_ms {
             let snapshot = Snapshot {
                 address: &address,

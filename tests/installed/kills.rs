@@ -1,14 +1,17 @@
 //! Each node in turn is killed while the arm pulls a drawer.
 //!
-//! The nodes are started one by one, because `akb launch` would stop the arm by itself. The fake Panda's clock waits for
-//! a busy machine, so the figures are on that clock. With AKB_REAL_TIME=1 it does not wait, and they are the wall's.
+//! The nodes are started one by one, because `akb launch` would stop the arm by itself.
+//!
+//! So that a busy machine cannot fail it, the fake Panda's clock waits for the nodes, and the delay counts from the last
+//! estimate or command. With AKB_REAL_TIME=1 nothing waits, and it is the wall's time from the kill itself.
 
 use std::collections::BTreeMap;
 use std::process::Command;
+use std::time::SystemTime;
 
 use akb_arm::home;
 use rustix::process::Signal;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::{Launch, json_of, number, signal};
 use crate::lab::{Lab, result_of};
@@ -21,19 +24,26 @@ fn start(lab: &Lab, command_line: &str) -> Launch {
     lab.run(Command::new("bash").args(["-c", &format!("exec env {command_line}")]))
 }
 
-/// When the arm's node ceased to follow, or the robot lost that node, on the robot's clock.
-fn braking_time_s(lab: &Lab, watcher: &Launch, killed: &Value) -> f64 {
-    let log = watcher.log();
-    let stops = log.lines().filter_map(|line| line.strip_prefix("following False ")?.parse::<f64>().ok());
-    let stopped_unix_s = stops.filter(|&unix_s| unix_s > number(&killed["unix_s"])).fold(f64::MAX, f64::min);
-    let has_stopped = |then: &&Value| number(&then["unix_s"]) >= stopped_unix_s || then["arm"]["mode"] != "Move";
-    let history = lab.history();
-    number(&history.iter().skip_while(|then| then["time_s"] != killed["time_s"]).find(has_stopped).unwrap()["time_s"])
+/// Until the arm's node ceased to follow, or the robot lost that node.
+fn braking_delay_s(lab: &Lab, watcher: &Launch, killed_unix_s: f64, is_real_time: bool) -> f64 {
+    let (log, history) = (watcher.log(), lab.history());
+    let stops = log.lines().filter_map(|line| line.strip_prefix("stopped ")?.split_once(' '));
+    let mut stops = stops.map(|(stopped, silent)| [stopped, silent].map(|unix_s| unix_s.parse::<f64>().unwrap()));
+    let after = |unix_s: f64| history.iter().skip_while(move |then| number(&then["unix_s"]) < unix_s);
+    let let_go_unix_s = number(&after(killed_unix_s).find(|then| then["arm"]["mode"] != "Move").unwrap()["unix_s"]);
+    let stop = stops.find(|[stopped, _]| (killed_unix_s..let_go_unix_s).contains(stopped));
+    let [stopped_unix_s, silent_unix_s] = stop.unwrap_or([let_go_unix_s, killed_unix_s]);
+    let robots_time = |unix_s| number(&after(unix_s).next().unwrap()["time_s"]);
+    match is_real_time {
+        true => stopped_unix_s - killed_unix_s,
+        false => robots_time(stopped_unix_s) - robots_time(silent_unix_s.max(killed_unix_s)),
+    }
 }
 
 #[test]
 fn the_arm_brakes_whichever_node_is_killed_and_the_next_goal_works() {
-    let lab = Lab::calibrated(if std::env::var_os("AKB_REAL_TIME").is_some() { &["patience:=0.0"] } else { &[] });
+    let is_real_time = std::env::var_os("AKB_REAL_TIME").is_some();
+    let lab = Lab::calibrated(if is_real_time { &["patience:=0.0"] } else { &[] });
     let printed = String::from_utf8(lab.robot_command(&["--print"]).output().unwrap().stdout).unwrap();
     let line_of = |name: &str| printed.lines().find(|line| line.contains(&format!("lib/akbnet/{name}"))).unwrap();
     let mut nodes: BTreeMap<_, _> = VICTIMS[1..].iter().map(|&name| (name, start(&lab, line_of(name)))).collect();
@@ -43,6 +53,7 @@ fn the_arm_brakes_whichever_node_is_killed_and_the_next_goal_works() {
         // Each goal but the first follows a restart, and shows that it worked by getting this far.
         let goal = lab.start_goal();
         let killed = lab.wait_for_mid_pull();
+        let killed_unix_s = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
         match nodes.get(victim) {
             Some(node) => signal(node.process.id(), Signal::KILL),
             None => lab.cause(json!({"camera": false})),
@@ -51,7 +62,7 @@ fn the_arm_brakes_whichever_node_is_killed_and_the_next_goal_works() {
         if victim == "overlay" {
             assert_eq!(result_of(goal)["code"], "SUCCEEDED");
         } else {
-            let delay_s = braking_time_s(&lab, &watcher, &killed) - number(&killed["time_s"]);
+            let delay_s = braking_delay_s(&lab, &watcher, killed_unix_s, is_real_time);
             println!("{victim}: braking after {:.0} ms, at rest {:.1} mm further on", delay_s * 1e3, travel_m * 1e3);
             assert!(delay_s <= 0.2 && travel_m < 0.025 && lab.now()["held"] == true, "{victim}");
             let expected = match victim {

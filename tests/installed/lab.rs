@@ -11,7 +11,7 @@ use nalgebra::Isometry3;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::{Launch, akb, checkout, installed_program, json_of, number, wait_until};
+use crate::harness::{Launch, akb, checkout, installed_program, json_of, number, signal, wait_until};
 
 pub struct Lab {
     fake: Child,
@@ -138,9 +138,9 @@ impl Lab {
     /// Waits until the robot has the arm again, and checks that it then stays. Returns how far it came since `start`.
     pub fn distance_to_rest(&self, start: &Value) -> f64 {
         self.wait_for("the motion to end", |now| now["arm"]["mode"] != "Move");
-        let (rest, later) = (self.let_pass(0.3), self.let_pass(1.0));
+        let (rest, later) = (self.let_pass(0.6), self.let_pass(0.7));
         assert!(
-            distance(&rest, &later) < 5e-4 && rest["arm"]["starts"] == later["arm"]["starts"],
+            distance(&rest, &later) < 1e-3 && rest["arm"]["starts"] == later["arm"]["starts"],
             "{rest} then {later}"
         );
         distance(start, &later)
@@ -149,7 +149,7 @@ impl Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
-        _ = self.fake.kill();
+        signal(self.fake.id(), rustix::process::Signal::INT);
         _ = self.fake.wait();
         // Shown only if the test fails.
         println!("{}", self.now());

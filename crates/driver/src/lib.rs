@@ -55,7 +55,7 @@ impl DriverConfig {
 }
 
 pub enum Event {
-    /// Fifty times in each of the robot's seconds, and only from a state that has just come.
+    /// Fifty times in each of the robot's seconds, and when it starts or stops following.
     State(Box<(ArmState, ArmStatus)>),
     Problem(String),
 }

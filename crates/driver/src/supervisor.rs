@@ -28,6 +28,7 @@ pub struct Supervisor {
     /// From the robot's clock to ours, which starts at the Unix time so that no earlier run's commands look fresh.
     clock_offset_s: f64,
     next_report_s: f64,
+    was_following: bool,
     report: Box<dyn FnMut(Event) + Send>,
 }
 
@@ -36,7 +37,7 @@ impl Supervisor {
         let (link, hand) = (Link::connect(&config)?, Hand::connect(&config.robot_ip)?);
         let state = state::arm_state(&link.state, &hand.fingers(0.0), 0.0);
         let (filter, clock_offset_s) = (SafetyFilter::new(config.limits, &state), clock_offset_s(&link));
-        Ok(Self { config, link, hand, filter, state, clock_offset_s, next_report_s: 0.0, report })
+        Ok(Self { config, link, hand, filter, state, clock_offset_s, next_report_s: 0.0, was_following: false, report })
     }
 
     pub fn protocol(&self) -> u16 {
@@ -159,6 +160,11 @@ impl Supervisor {
     }
 
     fn report_state(&mut self) {
+        let is_following = self.filter.is_following();
+        // A start or a stop is told at once.
+        if std::mem::replace(&mut self.was_following, is_following) != is_following {
+            self.next_report_s = self.state.time_s;
+        }
         if self.state.time_s < self.next_report_s {
             return;
         }

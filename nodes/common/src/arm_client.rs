@@ -6,13 +6,16 @@ use std::time::Duration;
 use akb_arm::{ArmState, ArmStatus, Order, Request};
 use r2r::Publisher;
 use r2r::akbnet_msgs::msg;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::convert::{self, FromMessage};
 use crate::{Inbox, Node, topics};
 
-/// Long enough for discovery. Safety does not rest on it: the arm has a watchdog of its own.
-const SILENCE: Duration = Duration::from_secs(5);
+/// Safety does not rest on this: the arm has a watchdog of its own.
+const SILENCE: Duration = Duration::from_secs(4);
+const DISCOVERY: Duration = Duration::from_secs(12);
+/// While a new process is still meeting the others, DDS can stall it for long enough to set off the watchdog.
+const SETTLING: Duration = Duration::from_secs(2);
 /// On the arm's clock. It may still be coming to rest from its last motion.
 const TIME_TO_BE_HEARD_S: f64 = 6.0;
 
@@ -30,6 +33,7 @@ pub struct ArmClient {
     node: Node,
     states: Inbox<msg::ArmState>,
     commands: Publisher<msg::ArmCommand>,
+    created: Instant,
 }
 
 /// One motion. Dropping it makes the arm brake and hold.
@@ -42,7 +46,7 @@ pub struct Session<'a> {
 impl ArmClient {
     pub fn new(node: &Node) -> anyhow::Result<Self> {
         let (states, commands) = (node.newest(&topics::ARM_STATE)?, node.publisher(&topics::ARM_COMMAND)?);
-        Ok(Self { node: node.clone(), states, commands })
+        Ok(Self { node: node.clone(), states, commands, created: Instant::now() })
     }
 
     /// A state from after this call, never one that a dead arm has left behind.
@@ -63,6 +67,7 @@ impl ArmClient {
 
     /// Repeats the first order until the arm follows it, so that no motion begins on a link that is not up.
     pub async fn begin(&mut self, first: impl Fn(&ArmState) -> Order) -> Result<Session<'_>, ArmError> {
+        sleep_until(self.created + SETTLING).await;
         let (start, _) = self.ready().await?;
         let mut session = Session { arm: self, id: rand::random::<NonZeroU64>().get(), state: start };
         while session.state.time_s - start.time_s < TIME_TO_BE_HEARD_S {
@@ -87,8 +92,9 @@ impl ArmClient {
     }
 
     async fn next(&mut self) -> Result<(ArmState, ArmStatus), ArmError> {
-        let silent = |_| ArmError::Unreachable(format!("nothing came on {} for {SILENCE:?}", topics::ARM_STATE.name));
-        let message = timeout(SILENCE, self.states.next()).await.map_err(silent)?;
+        let patience = if self.states.received() == 0 { DISCOVERY } else { SILENCE };
+        let silent = |_| ArmError::Unreachable(format!("nothing came on {} for {patience:?}", topics::ARM_STATE.name));
+        let message = timeout(patience, self.states.next()).await.map_err(silent)?;
         FromMessage::from_message(&*message)
             .map_err(|error| ArmError::Unreachable(format!("its state is bad: {error:#}")))
     }

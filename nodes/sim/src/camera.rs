@@ -1,5 +1,7 @@
 //! Renders and publishes frames on a thread of its own, so that the arm need not wait for them.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 
@@ -21,20 +23,31 @@ pub struct SimCamera {
     exposures: Option<SyncSender<(Time, Exposure)>>,
     thread: Option<JoinHandle<()>>,
     next_s: f64,
+    is_on: Arc<AtomicBool>,
 }
 
 impl SimCamera {
     pub fn new(node: &Node, seed: u64) -> Result<Self> {
         let (output, reporter) = (CameraPublisher::new(node)?, node.clone());
         let (exposures, waiting) = sync_channel::<(Time, Exposure)>(1);
+        let is_on = Arc::new(AtomicBool::new(true));
+        let may_publish = Arc::clone(&is_on);
         let thread = std::thread::spawn(move || {
             let mut sensor_noise = seeded(seed, 0);
             for (stamp, expose) in waiting.iter().filter(|_| output.wants_depth()) {
                 let frame = expose(output.wants_color(), &mut sensor_noise).map_err(Into::into);
-                reporter.report(frame.and_then(|frame| output.publish(&convert::header(stamp, CAMERA_FRAME), &frame)));
+                if may_publish.load(Ordering::Relaxed) {
+                    reporter
+                        .report(frame.and_then(|frame| output.publish(&convert::header(stamp, CAMERA_FRAME), &frame)));
+                }
             }
         });
-        Ok(Self { node: node.clone(), exposures: Some(exposures), thread: Some(thread), next_s: f64::MIN })
+        Ok(Self { node: node.clone(), exposures: Some(exposures), thread: Some(thread), next_s: f64::MIN, is_on })
+    }
+
+    /// Turning it off is as sudden as the death of a camera's node: the frame that is being made is lost too.
+    pub fn switch(&self, is_on: bool) {
+        self.is_on.store(is_on, Ordering::Relaxed);
     }
 
     /// If a frame is due and there is room for it, starts one.

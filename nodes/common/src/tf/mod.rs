@@ -86,7 +86,7 @@ impl Listener {
 
     /// The highest frame above `frame` that is neither the robot's nor above the robot: a camera is placed by that.
     pub fn top_outside_robot(&self, frame: &str) -> String {
-        self.0.borrow().top_outside(frame, akb_arm::HAND_LINK).into()
+        self.0.borrow().top_outside(frame, [BASE_FRAME, akb_arm::HAND_LINK]).into()
     }
 
     /// Takes coordinates in the frame `from` to the frame `to`, as they stood at `stamp`.

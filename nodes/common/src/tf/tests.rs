@@ -102,9 +102,10 @@ fn old_transforms_are_forgotten() {
 fn a_camera_is_placed_by_the_top_of_its_own_tree_wherever_that_hangs() {
     let link = |parent, child| stamped(parent, child, 1.0, Isometry3::identity());
     for parent in ["world", "base", "hand"] {
-        let mut tree = tree_of(&[link("world", "base"), link("base", "hand"), link("body", "optical")]);
-        assert_eq!(tree.top_outside("optical", "hand"), "body");
+        // The hand is not yet joined to the base, as before the arm's first state.
+        let mut tree = tree_of(&[link("world", "base"), link("body", "optical")]);
+        assert_eq!(tree.top_outside("optical", ["base", "hand"]), "body");
         tree.insert(&link(parent, "body"), true).unwrap();
-        assert_eq!(tree.top_outside("optical", "hand"), "body");
+        assert_eq!(tree.top_outside("optical", ["base", "hand"]), "body");
     }
 }

@@ -87,9 +87,9 @@ impl Tree {
         Ok(pose_in_ancestor(&above_to)?.inverse() * pose_in_ancestor(&above_from)?)
     }
 
-    /// The highest frame above `frame` that is neither `other` nor above it.
-    pub fn top_outside<'a>(&'a self, frame: &'a str, other: &str) -> &'a str {
-        let shared = self.path_to_root(other).unwrap_or_default();
+    /// The highest frame above `frame` that is neither one of `others` nor above one.
+    pub fn top_outside<'a>(&'a self, frame: &'a str, others: [&str; 2]) -> &'a str {
+        let shared = others.map(|other| self.path_to_root(other).unwrap_or_default()).concat();
         self.path_to_root(frame)
             .unwrap_or_default()
             .into_iter()

@@ -36,8 +36,11 @@ pub async fn listen(node: &Node) -> Result<Heard> {
     let totals = || [depths.received(), physics.received(), states.received()];
     // A graph that has only just been launched gets time for its first messages.
     let is_published = |name| node.ros().get_publishers_info_by_topic(name, false).is_ok_and(|found| !found.is_empty());
-    let (names, deadline) = ([topics::DEPTH.name, topics::PHYSICS.name, topics::ARM_STATE.name], Instant::now() + START_UP);
-    while Instant::now() < deadline && names.into_iter().zip(totals()).any(|(name, total)| total == 0 && is_published(name)) {
+    let (names, deadline) =
+        ([topics::DEPTH.name, topics::PHYSICS.name, topics::ARM_STATE.name], Instant::now() + START_UP);
+    while Instant::now() < deadline
+        && names.into_iter().zip(totals()).any(|(name, total)| total == 0 && is_published(name))
+    {
         sleep(Duration::from_millis(100)).await;
     }
     let before = totals();
