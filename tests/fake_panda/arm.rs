@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_4;
 use std::net::TcpListener;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use akb_arm::Joints;
 use akb_sim::{Actuation, Scene};
@@ -175,11 +175,11 @@ impl Arm {
         let lost = || "communication_constraints_violation".to_owned();
         let (Some(udp), Some(motion)) = (&self.connection.udp, &mut self.motion) else { return Err(lost()) };
         // A client reads a state or two before its first command.
-        let patience = if motion.torques.is_some() { COMMAND_PATIENCE } else { Duration::from_millis(3) };
-        udp.set_read_timeout(Some(patience)).map_err(|_| lost())?;
+        let deadline = Instant::now() + if motion.torques.is_some() { COMMAND_PATIENCE } else { Duration::ZERO };
+        udp.set_read_timeout(Some(Duration::from_millis(3))).map_err(|_| lost())?;
         let mut command = RobotCommand::default();
         while command.message_id.get() != time_ms {
-            if udp.recv(command.as_mut_bytes()).is_err() {
+            if udp.recv(command.as_mut_bytes()).is_err() && (Instant::now() > deadline || self.connection.is_closed()) {
                 return if motion.torques.is_some() { Err(lost()) } else { Ok(()) };
             }
         }

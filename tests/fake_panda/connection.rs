@@ -59,6 +59,10 @@ impl Connection {
         Some(Request { command, id, payload })
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.client.as_ref().is_none_or(|client| matches!(client.peek(&mut [0]), Ok(0)))
+    }
+
     pub fn answer(&self, request: &Request, payload: &[u8]) {
         let message = [&self.layout.encode_header(request.command, request.id, payload.len()), payload].concat();
         _ = self.client.as_ref().map(|mut client| client.write_all(&message));

@@ -81,11 +81,12 @@ fn the_arm_brakes_whichever_node_is_killed_and_the_next_goal_works() {
             json_of(&mut lab.akb(&["arm", "recover"]));
         }
         // Guiding it home by hand is quicker, and also puts the drawer back.
-        if kill < VICTIMS.len() {
+        if matches!(kill, 0 | 4 | 5) {
             json_of(&mut lab.akb(&["arm", "home"]));
         }
         lab.wait_for("the arm to rest", |now| now["arm"]["mode"] == "Idle");
         lab.cause(json!({ "guide": home() }));
+        lab.wait_for("the scene to be set", |now| now["held"] == false);
     }
     assert!(lab.goal()["success"] == true && lab.now()["success"] == true);
 
