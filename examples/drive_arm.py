@@ -7,6 +7,7 @@ import copy
 import math
 import random
 import sys
+import time
 
 import rclpy
 from akbnet_msgs.msg import ArmCommand, ArmState
@@ -23,10 +24,14 @@ class Circle:
         self.node.create_subscription(ArmState, "/akb/arm/state", self.answer, qos_profile_sensor_data)
         # One number for the whole motion. Once the arm has stopped it, for any reason, it is not followed again.
         self.session = random.randrange(1, 2**64)
+        # While DDS is still meeting the other nodes, it can stall us for long enough to set off the watchdog.
+        self.ready_at = time.monotonic() + 2
         self.start: ArmState | None = None
         self.exit_status: int | str | None = None
 
     def answer(self, state: ArmState) -> None:
+        if time.monotonic() < self.ready_at:
+            return
         is_ours = state.session == self.session
         if is_ours and not state.following:
             self.exit_status = f"the arm stopped: {state.stop_cause}"

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::harness::{akb, json_of, number, refusal_of};
 
 fn write_frame(folder: &Path, depth_mm: u16) {
-    let camera = json!({"width": 64, "height": 48, "intrinsic_matrix": [60, 0, 0, 0, 60, 0, 32, 24, 1]});
+    let camera = json!({"width": 64.0, "height": 48, "intrinsic_matrix": [60, 0, 0, 0, 60, 0, 32, 24, 1]});
     fs_err::write(folder.join("camera.json"), camera.to_string()).unwrap();
     image::ImageBuffer::from_pixel(64, 48, image::Luma([depth_mm])).save(folder.join("depth.png")).unwrap();
 }

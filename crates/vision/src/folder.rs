@@ -5,18 +5,28 @@ use std::path::Path;
 
 use akb_files::{FileError, read_json, write_atomically};
 use image::{DynamicImage, ImageBuffer, ImageFormat, ImageReader, Limits};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{DepthImage, Frame, FrameError, Intrinsics, MAX_IMAGE_SIDE};
 
 /// Open3D's file for a pinhole camera.
 #[derive(Serialize, Deserialize)]
 struct CameraFile {
+    #[serde(deserialize_with = "whole_number")]
     width: u32,
+    #[serde(deserialize_with = "whole_number")]
     height: u32,
     intrinsic_matrix: [f64; 9],
     /// Units of `depth.png` in a metre.
     depth_scale: Option<f32>,
+}
+
+/// NumPy writes 1280 as 1280.0.
+fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match f64::deserialize(deserializer)? {
+        number if f64::from(number as u32) == number => Ok(number as u32),
+        number => Err(serde::de::Error::custom(format!("{number} is not a number of pixels"))),
+    }
 }
 
 impl Frame {
