@@ -1,5 +1,6 @@
 //! A node's life: start-up, the thread that spins it, and shutdown.
 
+use std::ffi::{c_int, c_void};
 use std::fmt::Display;
 use std::panic;
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ use crate::{Inbox, Interrupt, parameters};
 
 /// The longest that `Node::ros` waits for its turn. A message ends a spin at once.
 const SPIN: Duration = Duration::from_millis(10);
+const TIME_TO_TAKE_DOWN: Duration = Duration::from_secs(2);
 
 /// The `main` of a node. Ctrl-C or SIGTERM drops `serve` at its next `await`.
 pub fn run(name: &str, serve: impl AsyncFnOnce(Node) -> Result<()>) -> ExitCode {
@@ -44,8 +46,30 @@ pub fn exit_code(name: &str, outcome: Result<()>) -> ExitCode {
 pub fn run_to_end<T>(name: &str, serve: impl AsyncFnOnce(Node, Interrupt) -> Result<T>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let (interrupt, node) = runtime.block_on(async { anyhow::Ok((Interrupt::new()?, Node::new(name)?)) })?;
-    let _spinner = Spinner::start(node.clone());
-    runtime.block_on(serve(node, interrupt))
+    let spinner = Spinner::start(node.clone());
+    let outcome = runtime.block_on(serve(node, interrupt));
+    take_down((spinner, runtime));
+    outcome
+}
+
+/// Ending a DDS participant can block, and a process that has ended its work must still tell why, and exit.
+fn take_down(parts: impl Send + 'static) {
+    unsafe extern "C" {
+        fn on_exit(function: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+        safe fn _exit(status: c_int) -> !;
+    }
+    extern "C" fn skip_destructors(status: c_int, _: *mut c_void) {
+        _exit(status)
+    }
+    let (done, wait) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        drop(parts);
+        done.send(())
+    });
+    if wait.recv_timeout(TIME_TO_TAKE_DOWN).is_err() {
+        // SAFETY: glibc only stores the two pointers. The function then runs before DDS's own, which would block too.
+        unsafe { on_exit(skip_destructors, std::ptr::null_mut()) };
+    }
 }
 
 /// A handle to the running node, cheap to clone.
