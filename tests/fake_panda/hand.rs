@@ -25,6 +25,8 @@ pub enum Fault {
     Blocked,
     /// Every grasp is answered as unsuccessful.
     Unsuccessful,
+    /// It reports that it cannot open at all.
+    Unhomed,
 }
 
 #[derive(Default, Serialize)]
@@ -92,7 +94,8 @@ impl Hand {
         }
         if time_ms >= self.next_state_ms {
             self.next_state_ms = time_ms + STATE_PERIOD_MS;
-            let (message_id, width, max_width) = ((time_ms as u32).into(), width_m.into(), MAX_GRIPPER_WIDTH_M.into());
+            let widest_m = if self.fault == Some(Fault::Unhomed) { 0.0 } else { MAX_GRIPPER_WIDTH_M };
+            let (message_id, width, max_width) = ((time_ms as u32).into(), width_m.into(), widest_m.into());
             let state =
                 GripperState { message_id, width, max_width, is_grasped: self.is_grasped.into(), ..Default::default() };
             self.connection.send_state(state.as_bytes());

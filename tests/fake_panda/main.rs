@@ -93,7 +93,7 @@ async fn serve(node: Node) -> Result<()> {
         let tool = Panda::get().tool_pose(&home()).translation;
         let block = Solid::between([tool.x - 0.015, -0.015, 0.4], [tool.x + 0.015, 0.015, tool.z + 0.005]);
         scenario.opening = 0.0;
-        scenario.model.parts[0].physics.mass = 20.0;
+        scenario.model.parts[0].physics = scenario.model.parts[0].physics.with_mass(20.0);
         scenario.model.parts[1].solids = vec![block.moved(&scenario.pose.isometry.inverse())];
     }
     let scene_with = |joints| {

@@ -208,3 +208,14 @@ fn grasp_window() {
     lab.cause(json!({"hand": "unsuccessful"}));
     assert!(refusal_of(&mut lab.akb(&["arm", "grip"])).contains("grasp was unsuccessful"));
 }
+
+#[test]
+fn an_unhomed_hand_is_not_closed_in_place_of_opened() {
+    let lab = Lab::new(&["block:=true"]);
+    let _node = lab.launch_arm();
+    json_of(&mut lab.akb(&["arm", "grip"]));
+    lab.cause(json!({"hand": "unhomed"}));
+    let before = lab.let_pass(0.5);
+    assert!(refusal_of(&mut lab.akb(&["arm", "open"])).contains("home it"));
+    assert_eq!(lab.let_pass(0.5)["hand"]["commands"], before["hand"]["commands"]);
+}

@@ -49,10 +49,15 @@ pub fn json_of(command: &mut Command) -> Value {
     if output.stdout.is_empty() { Value::Null } else { serde_json::from_slice(&output.stdout).unwrap() }
 }
 
-/// See `clients/bags.py`.
-pub fn rosbags(verb: &str, path: &Path, options: &[&str]) -> Value {
+/// Runs a script of `clients/` with other people's libraries.
+pub fn outside(script: &str) -> Command {
     let mut python = Command::new(from_entry_script("AKB_OUTSIDE_PYTHON"));
-    json_of(python.arg("-I").arg(checkout().join("tests/clients/bags.py")).arg(verb).arg(path).args(options))
+    python.arg("-I").arg(checkout().join("tests/clients").join(script));
+    python
+}
+
+pub fn rosbags(verb: &str, path: &Path, options: &[&str]) -> Value {
+    json_of(outside("bags.py").arg(verb).arg(path).args(options))
 }
 
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {

@@ -1,33 +1,8 @@
 //! Whether the arm's body touches anything.
 
-use akb_geometry::{Shape, Solid};
-use nalgebra::Isometry3;
-use parry3d::math::{Pose, Rotation, Vector};
-use parry3d::shape::SharedShape;
+use akb_geometry::{Solid, collision_shape};
 
 use crate::{Joints, Panda};
-
-/// A pose as parry and rapier take it.
-pub fn collision_pose(pose: &Isometry3<f64>) -> Pose {
-    let pose = pose.cast::<f32>();
-    Pose::from_parts(Vector::from_array(pose.translation.into()), Rotation::from_array(pose.rotation.coords.into()))
-}
-
-/// A solid as parry and rapier take it. An ellipsoid becomes the ball around it.
-pub fn collision_shape(solid: &Solid) -> (Pose, SharedShape) {
-    let pose = collision_pose(&solid.pose);
-    match solid.shape {
-        Shape::Cuboid { half_extents } => {
-            let [x, y, z] = half_extents.cast::<f32>().into();
-            (pose, SharedShape::cuboid(x, y, z))
-        }
-        Shape::Cylinder { radius, half_length } => {
-            let y_to_z = Pose::from_rotation(Rotation::from_rotation_x(std::f32::consts::FRAC_PI_2));
-            (pose * y_to_z, SharedShape::cylinder(half_length as f32, radius as f32))
-        }
-        Shape::Ellipsoid { radii } => (pose, SharedShape::ball(radii.max() as f32)),
-    }
-}
 
 impl Panda {
     /// The distance from `obstacles` to the body, leaving out its first `skipped_links`; zero if they touch.

@@ -12,7 +12,6 @@ mod limits;
 mod safety;
 mod sessions;
 
-pub use clearance::{collision_pose, collision_shape};
 pub use command::{ArmCommand, ArmState, ArmStatus, MAX_GRIP_FORCE_N, MAX_GRIPPER_WIDTH_M, Order, RETREAT_M, Request};
 pub use description::{BASE_LINK, Drive, HAND_LINK, Inertial, Link, Panda, TOOL_LINK, URDF};
 pub use kinematics::{JOINT_COUNT, Joints, home, pose_error};

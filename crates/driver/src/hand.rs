@@ -11,6 +11,8 @@ use crate::DriverError;
 const SPEED_M_PER_S: f64 = 0.1;
 /// Widths that differ by less are the same, and a width below it is a grasp.
 const WIDTH_STEP_M: f64 = 0.001;
+/// A homed hand's widest opening is within this of the nominal one.
+const WIDTH_SLACK_M: f64 = 0.005;
 const FORCE_STEP_N: f64 = 5.0;
 /// The hand lets go of anything whose width is outside the tolerance, and we cannot know that width.
 const ANY_WIDTH_M: f64 = 0.1;
@@ -154,6 +156,13 @@ fn send_motions(shared: &Weak<Mutex<Shared>>) {
         let widest_m = guard.state.max_width;
         drop(guard);
         let (outcome, what) = match motion {
+            // Cut down to what an unhomed hand reports, "open" would be "close".
+            Motion::Move { width_m } if width_m > widest_m + WIDTH_SLACK_M => {
+                let cause = format!("the hand opens to only {:.0} mm: home it in Desk", 1e3 * widest_m);
+                let mut guard = lock(&shared);
+                (guard.is_busy, guard.failure) = (false, Some(cause));
+                continue;
+            }
             Motion::Move { width_m } => (gripper.move_gripper(width_m.min(widest_m), SPEED_M_PER_S), "move"),
             Motion::Grasp { force_n } => {
                 (gripper.grasp(0.0, SPEED_M_PER_S, force_n, ANY_WIDTH_M, ANY_WIDTH_M), "grasp")

@@ -128,7 +128,7 @@ fn observe(
     seed: u64,
     scenes: u64,
 ) -> impl Iterator<Item = (Perceived, Vec<PartPhysics>)> {
-    crate::progress_bar(scenes, "scenes").wrap_iter(0..scenes).filter_map(move |index| {
+    akb_report::progress_bar(scenes, "scenes").wrap_iter(0..scenes).filter_map(move |index| {
         let scene = Scene::draw(split, seed, index);
         let perceived = perceive(pose, &scene).0?;
         let (estimate, truth) = (&perceived.estimate, &scene.truth);

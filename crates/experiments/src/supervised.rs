@@ -91,7 +91,7 @@ pub fn train<T: Task>(task: &mut T, config: &impl Serialize, schedule: &Schedule
         log = state.get("log")?;
     }
     let mut done = log.rows.last().map_or(0, |row| row.0);
-    let progress = crate::progress_bar(schedule.steps, T::NAME).with_position(done);
+    let progress = akb_report::progress_bar(schedule.steps, T::NAME).with_position(done);
     let mut saved_at = Instant::now();
     loop {
         let steps = done..(done + schedule.steps.div_ceil(LOG_ROWS)).min(schedule.steps);
@@ -146,10 +146,12 @@ pub fn take_step(
 
 impl Log {
     fn save(&self, file: impl Fn(&str) -> PathBuf) -> Result<()> {
-        let mut table = csv::Writer::from_writer(Vec::new());
-        table.serialize(("step", &self.names))?;
-        self.rows.iter().try_for_each(|row| table.serialize(row))?;
-        akb_files::write_atomically(&file("csv"), table.into_inner()?)?;
+        let header = std::iter::once("step".into()).chain(self.names.iter().cloned()).collect();
+        let rows = self
+            .rows
+            .iter()
+            .map(|(step, means)| [step.to_string()].into_iter().chain(means.iter().map(f64::to_string)).collect());
+        akb_files::write_table(&file("csv"), std::iter::once::<Vec<String>>(header).chain(rows))?;
         let curve = |(column, name): (usize, &String)| Curve {
             name: name.clone(),
             points: self.rows.iter().map(|(step, means)| (*step as f64, means[column])).collect(),

@@ -4,13 +4,15 @@ mod locations;
 mod read;
 mod version;
 mod write;
+mod xml;
 
 use std::path::PathBuf;
 
-pub use locations::{code_version, share_dir, shared_data};
-pub use read::{MAX_TEXT_BYTES, identify, read_json, read_text, read_yaml};
+pub use locations::{cache_dir, code_version, share_dir, shared_data, shipped_model};
+pub use read::{MAX_TEXT_BYTES, digest, identify, read_bytes, read_json, read_text, read_xml, read_yaml};
 pub use version::Version;
-pub use write::write_atomically;
+pub use write::{as_text, write_atomically, write_table};
+pub use xml::{Element, Node};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -19,8 +21,8 @@ pub enum FileError {
     Read(#[from] std::io::Error),
     #[error("cannot write {path}: {cause}")]
     Write { path: PathBuf, cause: std::io::Error },
-    #[error("{path} is larger than the limit of {} MiB for a text file", MAX_TEXT_BYTES >> 20)]
-    TooLarge { path: PathBuf },
+    #[error("{path} is larger than the limit of {} MiB for such a file", limit >> 20)]
+    TooLarge { path: PathBuf, limit: u64 },
     #[error("{path} is empty")]
     Empty { path: PathBuf },
     #[error("{path}: {cause}")]

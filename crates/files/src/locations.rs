@@ -11,6 +11,17 @@ pub fn share_dir() -> PathBuf {
     std::env::var_os("AKB_SHARE").map(PathBuf::from).or_else(installed).unwrap_or_else(|| checkout().into())
 }
 
+/// One of the shipped weights, or its training config.
+pub fn shipped_model(file_name: &str) -> PathBuf {
+    share_dir().join("models").join(file_name)
+}
+
+/// For what can be made again: `akbnet` in the user's cache.
+pub fn cache_dir() -> PathBuf {
+    let chosen = std::env::var_os("XDG_CACHE_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
+    chosen.or(std::env::home_dir().map(|home| home.join(".cache"))).unwrap_or_else(std::env::temp_dir).join("akbnet")
+}
+
 /// The release and, if this was built from a clone, its commit.
 pub fn code_version() -> String {
     let commit = crate::read_text(&share_dir().join("commit")).unwrap_or_default();

@@ -4,17 +4,22 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use crate::FileError;
+use crate::{Element, FileError};
 
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    let (file, mut bytes) = (fs_err::File::open(path)?, Vec::new());
+    // A pipe or a device tells no size.
+    if file.metadata()?.len() > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(FileError::TooLarge { path: path.into(), limit });
+    }
+    Ok(bytes)
+}
+
 /// Reads UTF-8, or the UTF-16 that a byte-order mark announces.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    let mut bytes = Vec::new();
-    fs_err::File::open(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(FileError::TooLarge { path: path.into() });
-    }
+    let bytes = read_bytes(path, MAX_TEXT_BYTES)?;
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(FileError::Malformed { path: path.into(), cause: "not UTF-8 text".into() }),
@@ -27,6 +32,15 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
 
 pub fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     parse(path, |text| serde_yaml::from_str(text))
+}
+
+pub fn read_xml(path: &Path) -> Result<Element, FileError> {
+    parse(path, Element::parse)
+}
+
+/// The SHA-256, in hexadecimal.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))
 }
 
 /// A file's name with its SHA-256, which tells whether two runs used the same one.

@@ -20,6 +20,19 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), File
     write().map_err(|cause| FileError::Write { path: path.into(), cause })
 }
 
+/// Saves CSV. The fields of a struct become the header.
+pub fn write_table(path: &Path, rows: impl IntoIterator<Item = impl serde::Serialize>) -> Result<(), FileError> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let written = rows.into_iter().try_for_each(|row| table.serialize(row)).map_err(std::io::Error::from);
+    let bytes = written.and_then(|()| table.into_inner().map_err(|cause| cause.into_error()));
+    write_atomically(path, bytes.map_err(|cause| FileError::Write { path: path.into(), cause })?)
+}
+
+/// A cell that a spreadsheet does not take for a formula.
+pub fn as_text(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

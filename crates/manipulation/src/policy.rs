@@ -26,7 +26,7 @@ impl Policy {
     pub fn file(name: &str) -> Option<PathBuf> {
         match name {
             "scripted" => None,
-            "tqc" => Some(akb_files::share_dir().join("models/policy.safetensors")),
+            "tqc" => Some(akb_files::shipped_model("policy.safetensors")),
             path => Some(path.into()),
         }
     }

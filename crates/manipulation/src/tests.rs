@@ -1,6 +1,6 @@
 use akb_arm::{ArmState, Workspace, home};
 use akb_geometry::{Base, Transform};
-use akb_objects::{Estimate, Family, Split, Variety, generate};
+use akb_objects::{Estimate, Family, Variety, generate};
 use nalgebra::{Isometry3, Point3, Vector3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -14,8 +14,8 @@ fn state_at_home() -> ArmState {
 
 /// Its front faces the robot's right.
 fn seen(family: Family, index: u64, [x, y]: [f64; 2], opening: f64) -> SeenObject {
-    let variety = Variety { smallest: [0.16, 0.16, 0.08], largest: [0.24, 0.3, 0.16], max_rows: 1 };
-    let model = generate(family, Split::Train, index, &variety);
+    let variety = Variety { smallest: [0.16, 0.16, 0.08], largest: [0.24, 0.3, 0.16], plain: true };
+    let model = generate(family, index, &variety);
     let pose = Transform::new(Isometry3::new(Vector3::new(x, y, 0.0), Vector3::z() * -1.6));
     let physics = model.parts.iter().map(|part| part.physics).collect();
     SeenObject { estimate: Estimate::<Base>::from_model(&model, &pose, &[opening]), physics }
@@ -67,7 +67,7 @@ fn goals_that_cannot_work_are_refused_by_name() {
     for change in [-0.5, f64::NAN, f64::INFINITY] {
         assert!(matches!(refusal(&near, Some(change)), Some(Failure::InvalidGoal(_))));
     }
-    for family in Family::ALL {
+    for family in [Family::Box, Family::Drawer] {
         assert!(matches!(refusal(&seen(family, 100, [0.55, 0.05], 0.0), None), Some(Failure::NoGrasp(_))));
     }
     let mut towering = near;

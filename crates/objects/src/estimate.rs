@@ -42,7 +42,7 @@ pub struct JointEstimate {
 }
 
 impl<F> Estimate<F> {
-    /// The estimate that perfect perception would give.
+    /// The estimate that perfect perception would give, of a model whose joints open upwards from zero.
     pub fn from_model(model: &Model, pose: &Transform<Object, F>, openings: &[f64]) -> Self {
         let motions = model.part_motions(openings);
         let parts = model.parts.iter().zip(&motions).map(|(part, motion)| PartEstimate {
@@ -50,7 +50,7 @@ impl<F> Estimate<F> {
             pose: motion * Translation3::from(part.bounds.center()),
             size: part.bounds.size(),
         });
-        let joints = model.joints.iter().zip(openings).map(|(joint, &opening)| JointEstimate {
+        let joints = model.joints.iter().zip(model.with_mimics(openings)).map(|(joint, opening)| JointEstimate {
             kind: joint.kind,
             parent: joint.parent,
             child: joint.child,
@@ -88,12 +88,7 @@ impl JointEstimate {
         self.kind.motion(&self.axis, &self.point, change)
     }
 
-    /// The opening as people read it, such as "45°" or "32 mm".
     pub fn opening_text(&self) -> String {
-        if self.kind.turns() {
-            format!("{:.0}°", self.opening.to_degrees())
-        } else {
-            format!("{:.0} mm", self.opening * 1e3)
-        }
+        self.kind.position_text(self.opening)
     }
 }

@@ -2,10 +2,19 @@
 
 mod estimate;
 mod generators;
+mod hulls;
+mod joint;
+mod material;
 mod model;
+mod part;
 mod physics;
+mod split;
 
 pub use estimate::{Estimate, JointEstimate, PartEstimate};
-pub use generators::{Family, Split, Variety, generate};
-pub use model::{Bounds, Joint, JointKind, Model, Part};
-pub use physics::{Material, PartPhysics};
+pub use generators::{Family, Variety, generate};
+pub use joint::{Joint, JointKind, Mimic, Thread};
+pub use material::Material;
+pub use model::{Model, Source};
+pub use part::{MassSource, MeshFile, Part, Piece, Stored};
+pub use physics::PartPhysics;
+pub use split::Split;

@@ -1,123 +1,124 @@
-use akb_geometry::Solid;
-use nalgebra::{Isometry3, Point3, UnitQuaternion, UnitVector3, Vector3};
-use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::{Material, PartPhysics};
+use akb_files::Element;
+use akb_geometry::Bounds;
+use nalgebra::Isometry3;
 
-/// An articulated object. All geometry is in the `Object` frame, with every joint at zero, which is closed.
+use crate::{Joint, JointKind, Part};
+
+/// An articulated object. All geometry is in the root's frame, with every joint at zero.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub category: String,
-    /// The base comes first.
-    pub parts: Vec<Part>,
-    /// Each comes after the joint that moves its parent.
-    pub joints: Vec<Joint>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part {
     pub name: String,
-    pub solids: Vec<Solid>,
-    /// Of the part's body, without handles.
-    pub bounds: Bounds,
-    pub color: [u8; 3],
-    pub center_of_mass: Point3<f64>,
-    pub physics: PartPhysics,
+    pub category: String,
+    /// The root comes first.
+    pub parts: Vec<Part>,
+    /// Joint n moves part n + 1, and its parent is an earlier part.
+    pub joints: Vec<Joint>,
+    pub source: Option<Arc<Source>>,
 }
 
-/// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    pub min: Point3<f64>,
-    pub max: Point3<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum JointKind {
-    Fixed,
-    Prismatic,
-    Revolute,
-    Screw,
-}
-
+/// The URDF that a model was read from, with all that the model itself does not hold.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Joint {
-    pub kind: JointKind,
-    pub parent: usize,
-    pub child: usize,
-    /// Moving along it, or a right-handed turn about it, opens the joint.
-    pub axis: UnitVector3<f64>,
-    pub point: Point3<f64>,
-    pub limits: [f64; 2],
-    /// Dry friction, in N or N m.
-    pub friction: f64,
-    /// In N s/m or N m s/rad.
-    pub damping: f64,
+pub struct Source {
+    pub document: Element,
+    pub folder: PathBuf,
 }
 
 impl Model {
-    /// How each part has moved from its closed place, given one opening for each joint.
-    pub fn part_motions(&self, openings: &[f64]) -> Vec<Isometry3<f64>> {
+    /// How each part has moved, given a position for each joint. Those given for mimics are not used.
+    pub fn part_motions(&self, positions: &[f64]) -> Vec<Isometry3<f64>> {
         let mut motions = vec![Isometry3::identity(); self.parts.len()];
-        for (joint, &opening) in self.joints.iter().zip(openings) {
-            motions[joint.child] = motions[joint.parent] * joint.kind.motion(&joint.axis, &joint.point, opening);
+        for (joint, position) in self.joints.iter().zip(self.with_mimics(positions)) {
+            motions[joint.child] = motions[joint.parent] * joint.motion(position);
         }
         motions
     }
 
-    /// Of the closed object.
+    /// The positions, with those of mimics set from their leaders'.
+    pub fn with_mimics(&self, positions: &[f64]) -> Vec<f64> {
+        let position = |(joint, &own): (&Joint, &f64)| {
+            joint.mimic.map_or(own, |mimic| mimic.multiplier * positions[mimic.leader] + mimic.offset)
+        };
+        self.joints.iter().zip(positions).map(position).collect()
+    }
+
+    /// The positions with every joint at `share` of the way from closed to open.
+    pub fn opened(&self, share: f64) -> Vec<f64> {
+        self.with_mimics(&self.joints.iter().map(|joint| joint.opened(share)).collect::<Vec<_>>())
+    }
+
+    /// Of the parts that have a shape.
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]))
-    }
-}
-
-impl Part {
-    pub fn new(name: &str, solids: Vec<Solid>, bounds: Bounds, color: [u8; 3], material: Material) -> Self {
-        let (center_of_mass, physics) = PartPhysics::of_solids(&solids, material);
-        Self { name: name.into(), solids, bounds, color, center_of_mass, physics }
-    }
-}
-
-impl Bounds {
-    pub fn new(min: impl Into<Point3<f64>>, max: impl Into<Point3<f64>>) -> Self {
-        Self { min: min.into(), max: max.into() }
+        Bounds::enclosing(self.parts.iter().filter(|part| !part.pieces().is_empty()).map(|part| part.bounds))
     }
 
-    pub fn around(points: impl IntoIterator<Item = Point3<f64>>) -> Self {
-        let empty = Self::new([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
-        points.into_iter().fold(empty, |bounds, point| Self::new(bounds.min.inf(&point), bounds.max.sup(&point)))
+    /// The link frame of a part.
+    pub fn frame(&self, part: usize) -> Isometry3<f64> {
+        part.checked_sub(1).map_or_else(Isometry3::identity, |joint| self.joints[joint].frame())
     }
 
-    pub fn center(&self) -> Point3<f64> {
-        nalgebra::center(&self.min, &self.max)
+    pub fn mass(&self) -> f64 {
+        self.parts.iter().map(|part| part.physics.mass).sum()
     }
 
-    pub fn size(&self) -> Vector3<f64> {
-        self.max - self.min
-    }
-}
-
-impl JointKind {
-    pub const ALL: [Self; 4] = [Self::Fixed, Self::Prismatic, Self::Revolute, Self::Screw];
-
-    /// The motion of a joint's child when it opens by `opening`. Of a screw, this is the turn alone.
-    pub fn motion(self, axis: &UnitVector3<f64>, point: &Point3<f64>, opening: f64) -> Isometry3<f64> {
-        match self {
-            Self::Fixed => Isometry3::identity(),
-            Self::Prismatic => axis.scale(opening).into(),
-            Self::Revolute | Self::Screw => {
-                Isometry3::rotation_wrt_point(UnitQuaternion::from_axis_angle(axis, opening), *point)
-            }
+    /// Moves everything within the root's frame.
+    pub fn transform(&mut self, motion: &Isometry3<f64>) {
+        self.parts.iter_mut().for_each(|part| part.transform(motion));
+        for joint in &mut self.joints {
+            (joint.axis, joint.point) = (motion * joint.axis, motion * joint.point);
+            joint.orientation = motion.rotation * joint.orientation;
         }
     }
 
-    /// Whether its opening is an angle.
-    pub fn turns(self) -> bool {
-        matches!(self, Self::Revolute | Self::Screw)
+    /// Puts the middle of its underside at the origin.
+    pub fn stand_on_origin(&mut self) {
+        let bounds = self.bounds();
+        self.transform(&Isometry3::translation(-bounds.center().x, -bounds.center().y, -bounds.min.z));
     }
 
-    pub fn name(self) -> &'static str {
-        ["fixed", "prismatic", "revolute", "screw"][self as usize]
+    /// About the origin, at the same density. The joints resist in proportion to the weights that they carry.
+    pub fn scale(&mut self, factor: f64) {
+        self.parts.iter_mut().for_each(|part| part.scale(factor));
+        let stretch = |joint: &Joint| if joint.kind == JointKind::Prismatic { factor } else { 1.0 };
+        let stretches: Vec<_> = self.joints.iter().map(stretch).collect();
+        for (joint, &stretch) in self.joints.iter_mut().zip(&stretches) {
+            joint.point *= factor;
+            (joint.limits, joint.closed) = (joint.limits.map(|limit| limit * stretch), joint.closed * stretch);
+            joint.friction *= factor.powi(4) / stretch;
+            joint.damping *= factor.powi(4) / stretch;
+            if let Some(thread) = &mut joint.thread {
+                thread.lead *= factor;
+            }
+            if let Some(mimic) = &mut joint.mimic {
+                mimic.multiplier *= stretch / stretches[mimic.leader];
+                mimic.offset *= stretch;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::Vector3;
+
+    use crate::{Family, generate};
+
+    #[test]
+    fn moving_and_scaling_commute_with_opening() {
+        let motion = nalgebra::Isometry3::new(Vector3::new(0.1, -0.2, 0.3), Vector3::new(1.0, 0.4, -0.7));
+        for (family, number) in Family::ALL.into_iter().flat_map(|family| (0..4).map(move |number| (family, number))) {
+            let model = generate(family, number, &family.variety());
+            let mut changed = model.clone();
+            changed.scale(2.0);
+            changed.transform(&motion);
+            let [before, after] = [&model, &changed].map(|model| model.part_motions(&model.opened(0.7)));
+            for (index, part) in model.parts.iter().enumerate() {
+                let wanted = motion * (before[index] * part.center_of_mass * 2.0);
+                assert!((after[index] * changed.parts[index].center_of_mass - wanted).norm() < 1e-9);
+            }
+            assert!((changed.mass() / model.mass() - 8.0).abs() < 1e-9);
+        }
     }
 }

@@ -1,12 +1,4 @@
-use akb_geometry::Solid;
-use nalgebra::{Matrix3, Point3, Vector3};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
-    /// In kg/m³.
-    pub density: f64,
-    pub friction: f64,
-}
+use nalgebra::{Matrix3, UnitQuaternion};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PartPhysics {
@@ -21,7 +13,10 @@ pub struct PartPhysics {
 impl PartPhysics {
     /// From the covariance of the mass about its centre. Any positive definite one gives a valid inertia.
     pub fn from_spread(mass: f64, spread: &Matrix3<f64>, friction: f64) -> Self {
-        let i = mass * (Matrix3::identity() * spread.trace() - spread);
+        Self::from_inertia(mass, &(mass * (Matrix3::identity() * spread.trace() - spread)), friction)
+    }
+
+    fn from_inertia(mass: f64, i: &Matrix3<f64>, friction: f64) -> Self {
         Self { mass, inertia: [i.m11, i.m12, i.m13, i.m22, i.m23, i.m33], friction }
     }
 
@@ -36,34 +31,31 @@ impl PartPhysics {
         Matrix3::new(xx, xy, xz, xy, yy, yz, xz, yz, zz)
     }
 
-    /// The centre of mass and the physics of solids that do not overlap.
-    pub fn of_solids(solids: &[Solid], material: Material) -> (Point3<f64>, Self) {
-        let (mut volume, mut first, mut second) = (0.0, Vector3::zeros(), Matrix3::zeros());
-        for solid in solids {
-            let (center, axes) = (solid.pose.translation.vector, *solid.pose.rotation.to_rotation_matrix().matrix());
-            let own = axes * Matrix3::from_diagonal(&solid.shape.second_moments()) * axes.transpose();
-            volume += solid.shape.volume();
-            first += solid.shape.volume() * center;
-            second += solid.shape.volume() * (own + center * center.transpose());
-        }
-        let center = first / volume;
-        let spread = second / volume - center * center.transpose();
-        (center.into(), Self::from_spread(volume * material.density, &spread, material.friction))
+    pub fn turned(&self, turn: &UnitQuaternion<f64>) -> Self {
+        let turn = turn.to_rotation_matrix();
+        Self::from_inertia(self.mass, &(turn * self.inertia_matrix() * turn.transpose()), self.friction)
+    }
+
+    /// With the mass distributed as before.
+    pub fn with_mass(&self, mass: f64) -> Self {
+        Self::from_spread(mass, &self.spread(), self.friction)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use akb_geometry::Solid;
+    use nalgebra::Vector3;
+
     use super::*;
 
     #[test]
-    fn two_halves_have_the_textbook_inertia_of_the_whole_cuboid() {
-        let halves =
-            [Solid::between([1.0, 0.0, 0.0], [1.5, 2.0, 3.0]), Solid::between([1.5, 0.0, 0.0], [2.0, 2.0, 3.0])];
-        let (center, physics) = PartPhysics::of_solids(&halves, Material { density: 2.0, friction: 0.5 });
-        assert!((center - Point3::new(1.5, 1.0, 1.5)).norm() < 1e-12);
-        assert_eq!(physics.mass, 12.0);
+    fn a_cuboid_has_the_textbook_inertia() {
+        let physics =
+            PartPhysics::from_spread(12.0, &Solid::between([1.0, 0.0, 0.0], [2.0, 2.0, 3.0]).moments().spread(), 0.5);
         assert!((physics.inertia_matrix() - Matrix3::from_diagonal(&Vector3::new(13.0, 10.0, 5.0))).norm() < 1e-9);
         assert!((physics.spread().diagonal() - Vector3::new(1.0, 4.0, 9.0) / 12.0).norm() < 1e-9);
+        let turned = physics.turned(&UnitQuaternion::from_euler_angles(0.0, 0.0, std::f64::consts::FRAC_PI_2));
+        assert!((turned.with_mass(24.0).inertia_matrix().diagonal() - Vector3::new(20.0, 26.0, 10.0)).norm() < 1e-9);
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 /// `given`, or else the shipped file of that name.
 pub fn file(given: Option<&Path>, name: &str) -> PathBuf {
-    given.map_or_else(|| akb_files::share_dir().join("models").join(name), Path::to_path_buf)
+    given.map_or_else(|| akb_files::shipped_model(name), Path::to_path_buf)
 }
 
 pub fn pose(given: Option<&Path>) -> Result<PoseEstimator> {

@@ -133,15 +133,13 @@ fn area(size: &Vector3<f64>) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use akb_objects::{Family, Split, generate};
+    use akb_objects::{Family, generate};
 
     use super::*;
 
     #[test]
     fn the_output_can_say_any_generated_parts_physics() {
-        for part in
-            Family::ALL.into_iter().flat_map(|family| generate(family, Split::Train, 1, &family.variety()).parts)
-        {
+        for part in Family::ALL.into_iter().flat_map(|family| generate(family, 1, &family.variety()).parts) {
             let decoded = decode(&encode(&part.physics, &part.bounds.size()).unwrap(), &part.bounds.size());
             assert!(
                 (decoded.mass / part.physics.mass - 1.0).abs() < 1e-5

@@ -5,12 +5,16 @@ mod conditions;
 mod drawing;
 mod overlay;
 mod plot;
+mod progress;
+mod sheet;
 
 pub use animation::Animation;
 pub use conditions::{ConditionPlot, plot_conditions};
 pub use drawing::{caption, part_color};
 pub use overlay::overlay;
-pub use plot::{Curve, plot_curves};
+pub use plot::{Curve, plot_curves, plot_groups};
+pub use progress::progress_bar;
+pub use sheet::write_sheet;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {

@@ -96,7 +96,7 @@ impl Pen<'_> {
 #[cfg(test)]
 mod tests {
     use akb_geometry::Transform;
-    use akb_objects::{Family, Split, generate};
+    use akb_objects::{Family, generate};
     use akb_vision::DepthImage;
 
     use super::*;
@@ -106,7 +106,7 @@ mod tests {
         let intrinsics = Intrinsics::centered(640, 480, 500.0);
         let frame = Frame::new(DepthImage::new(640, 480, vec![1.0; 640 * 480]), intrinsics, None).unwrap();
         let camera = Transform::looking_at(Point3::new(0.6, 0.3, 0.5), Point3::origin());
-        let model = generate(Family::Box, Split::Train, 0, &Family::Box.variety());
+        let model = generate(Family::Box, 0, &Family::Box.variety());
         let estimate = Estimate::from_model(&model, &camera.inverse(), &[1.0]);
         let hinge = intrinsics.project(&estimate.joints[0].point).unwrap();
         assert_eq!(overlay(&frame, &[estimate])[(hinge.x.round() as u32, hinge.y.round() as u32)].0, AXIS_COLOR);

@@ -5,7 +5,7 @@ use image::RgbImage;
 use plotters::prelude::*;
 
 use crate::ReportError;
-use crate::drawing::{Canvas, FONT, canvas, part_color, rgb};
+use crate::drawing::{Canvas, FONT, canvas, label, part_color, rgb};
 
 const PANEL: (u32, u32) = (380, 270);
 
@@ -40,5 +40,38 @@ fn draw_panel(panel: &Canvas, x_label: &str, curve: &Curve) -> Result<(), Box<dy
         .x_label_formatter(&|x| format!("{x}"))
         .draw()?;
     chart.draw_series(LineSeries::new(points(), rgb(part_color(5))))?;
+    Ok(())
+}
+
+/// Saves a PNG in which each curve's points are scattered in a colour of their own, around its name.
+pub fn plot_groups(path: &Path, title: &str, groups: &[Curve]) -> Result<(), ReportError> {
+    let mut image = RgbImage::from_pixel(1100, 900, [255; 3].into());
+    draw_groups(&canvas(&mut image), title, groups).map_err(|cause| ReportError::Plot(cause.to_string()))?;
+    Ok(akb_vision::write_png(path, &image.into())?)
+}
+
+fn draw_groups(canvas: &Canvas, title: &str, groups: &[Curve]) -> Result<(), Box<dyn Error>> {
+    let span = |along: fn(&(f64, f64)) -> f64| {
+        let reach = groups.iter().flat_map(|group| &group.points).map(|point| along(point).abs()).fold(1e-9, f64::max);
+        -1.08 * reach..1.08 * reach
+    };
+    let mut chart = ChartBuilder::on(canvas)
+        .caption(title, (FONT, 22))
+        .margin(14)
+        .build_cartesian_2d(span(|at| at.0), span(|at| at.1))?;
+    // Hues that are a golden angle apart stay distinct for any number of groups.
+    let color = |index: usize| HSLColor(index as f64 * 0.382 % 1.0, 0.75, [0.32, 0.45, 0.56][index % 3]);
+    for (index, group) in groups.iter().enumerate() {
+        chart.draw_series(group.points.iter().map(|&point| Circle::new(point, 3, color(index).mix(0.8).filled())))?;
+    }
+    for (index, Curve { name, points }) in groups.iter().enumerate() {
+        let remoteness = |a: &(f64, f64)| points.iter().map(|b| (a.0 - b.0).hypot(a.1 - b.1).sqrt()).sum::<f64>();
+        let Some(&middle) = points.iter().take(200).min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))) else {
+            continue;
+        };
+        let (x, y) = chart.backend_coord(&middle);
+        label(canvas, name, (x + 8, y - 10));
+        canvas.draw(&Circle::new((x, y), 7, color(index).filled()))?;
+    }
     Ok(())
 }

@@ -1,53 +1,81 @@
-//! An articulated object that stands free on the table.
+//! An articulated object in the physics world.
 
-use akb_objects::{JointKind, Model};
-use nalgebra::Isometry3;
+use akb_geometry::collision_pose;
+use akb_objects::{Joint, JointKind, Model, Part};
+use nalgebra::{Isometry3, Matrix3};
 use rapier3d::prelude::*;
 
 use crate::camera::ColoredSolid;
 use crate::physics::{Articulations, Dof, collider, joint, moving_body, pose_of, to_rapier};
 
+/// A link with less than this, in kg and kg m², makes the equations of motion singular in single precision.
+const LEAST_MASS: f64 = 1e-4;
+const LEAST_MOMENT: f64 = 1e-9;
+
 pub(crate) struct Object {
     pub model: Model,
     /// One for each part. With the joints at zero they all have the root's frame.
     pub bodies: Vec<RigidBodyHandle>,
-    joints: Vec<Dof>,
+    pub joints: Vec<Dof>,
 }
 
 impl Object {
-    pub fn insert(world: &mut PhysicsWorld, model: &Model, pose: &Isometry3<f64>, openings: &[f64]) -> Self {
+    /// The parts must be convex. A root that is `clamped` cannot move.
+    pub fn insert(
+        world: &mut PhysicsWorld,
+        model: &Model,
+        pose: &Isometry3<f64>,
+        positions: &[f64],
+        clamped: bool,
+    ) -> Self {
         let mut bodies = Vec::new();
         for part in &model.parts {
-            let body = world.insert_body(moving_body().pose(akb_arm::collision_pose(pose)));
-            let colliders: Vec<_> = part.solids.iter().map(|solid| collider(solid).build()).collect();
-            let density = part.physics.mass as f32 / colliders.iter().map(Collider::volume).sum::<f32>();
-            for mut collider in colliders {
-                collider.set_density(density);
-                collider.set_friction(part.physics.friction as f32);
-                world.insert_collider(collider, Some(body));
+            let body = if clamped && bodies.is_empty() { RigidBodyBuilder::fixed() } else { moving_body() };
+            let body =
+                world.insert_body(body.pose(collision_pose(pose)).additional_mass_properties(mass_properties(part)));
+            for piece in part.colliding_pieces() {
+                world.insert_collider(
+                    collider(&piece.solid).density(0.0).friction(part.physics.friction as f32),
+                    Some(body),
+                );
             }
             bodies.push(body);
         }
         let mut joints = Vec::new();
-        for (description, &opening) in model.joints.iter().zip(openings) {
-            let (locked, free) = match description.kind {
-                JointKind::Prismatic => (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX),
-                _ => (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX),
-            };
-            let builder =
-                joint(locked, Pose::IDENTITY, to_rapier(&description.point.coords), to_rapier(&description.axis))
-                    .limits(free, description.limits.map(|limit| limit as f32));
-            let dof = world.join(bodies[description.parent], bodies[description.child], builder);
-            world.joint_mut(dof).apply_displacement(&[opening as f32]);
+        for (description, position) in model.joints.iter().zip(model.with_mimics(positions)) {
+            let dof = world.join(bodies[description.parent], bodies[description.child], builder(description));
+            let advance = description.thread.iter().map(|thread| thread.lead * position);
+            let displacement: Vec<_> = advance.chain([position]).map(|value| value as f32).collect();
+            world.joint_mut(dof).apply_displacement(&displacement);
             world.finish_tree(dof);
             joints.push(dof);
         }
-        for (description, &dof) in model.joints.iter().zip(&joints) {
-            let (tree, slot) = world.slot(dof);
-            tree.frictions_mut()[slot] = description.friction as f32;
-            tree.damping_mut()[slot] = description.damping as f32;
+        let object = Self { model: model.clone(), bodies, joints };
+        (0..model.joints.len()).for_each(|joint| object.constrain(world, joint));
+        object
+    }
+
+    /// Adds friction, a screw's thread and a mimic's tie to its leader.
+    fn constrain(&self, world: &mut PhysicsWorld, index: usize) {
+        let description = &self.model.joints[index];
+        if description.kind == JointKind::Fixed {
+            return;
         }
-        Self { model: model.clone(), bodies, joints }
+        // The link, the place among its degrees of freedom, and the axis. A screw's advance comes before its turn.
+        let mut coordinate = |index: usize| {
+            let dof = self.joints[index];
+            (world.tree(dof).1, usize::from(self.model.joints[index].thread.is_some()), dof.axis as usize)
+        };
+        let own = coordinate(index);
+        let thread = description.thread.as_ref().map(|thread| (own, (own.0, 0, 0), thread.lead, 0.0));
+        let mimic = description.mimic.map(|mimic| (coordinate(mimic.leader), own, mimic.multiplier, mimic.offset));
+        let (tree, slot) = world.slot(self.joints[index]);
+        tree.frictions_mut()[slot + own.1] = description.friction as f32;
+        tree.damping_mut()[slot + own.1] = description.damping as f32;
+        for ((link1, dof1, axis1), (link2, dof2, axis2), ratio, offset) in thread.into_iter().chain(mimic) {
+            let (coeff, offset) = (ratio as f32, offset as f32);
+            tree.add_dof_coupling(MultibodyDofCoupling { link1, dof1, axis1, link2, dof2, axis2, coeff, offset });
+        }
     }
 
     pub fn pose(&self, world: &PhysicsWorld) -> Isometry3<f64> {
@@ -58,8 +86,38 @@ impl Object {
         world.position_and_velocity(self.joints[joint]).0
     }
 
-    pub fn solids(&self, world: &PhysicsWorld) -> Vec<ColoredSolid> {
-        let motions: Vec<_> = self.bodies.iter().map(|&body| pose_of(&world.bodies[body])).collect();
-        ColoredSolid::of_model(&self.model, &motions).collect()
+    pub fn part_poses(&self, world: &PhysicsWorld) -> Vec<Isometry3<f64>> {
+        self.bodies.iter().map(|&body| pose_of(&world.bodies[body])).collect()
     }
+
+    pub fn solids(&self, world: &PhysicsWorld) -> Vec<ColoredSolid> {
+        ColoredSolid::of_model(&self.model, &self.part_poses(world)).collect()
+    }
+}
+
+fn mass_properties(part: &Part) -> MassProperties {
+    let inertia = part.physics.inertia_matrix() + Matrix3::identity() * LEAST_MOMENT;
+    let (center, mass) = (to_rapier(&part.center_of_mass.coords), part.physics.mass.max(LEAST_MASS));
+    let principal = inertia.symmetric_eigen();
+    let axes = principal.eigenvectors * principal.eigenvectors.determinant().signum();
+    let axes = Isometry3::from_parts(Default::default(), nalgebra::Rotation3::from_matrix_unchecked(axes).into());
+    MassProperties::with_principal_inertia_frame(
+        center,
+        mass as f32,
+        to_rapier(&principal.eigenvalues),
+        collision_pose(&axes).rotation,
+    )
+}
+
+fn builder(description: &Joint) -> GenericJointBuilder {
+    let (free, axis) = match description.kind {
+        JointKind::Fixed => (JointAxesMask::empty(), JointAxis::LinX),
+        JointKind::Prismatic => (JointAxesMask::LIN_X, JointAxis::LinX),
+        JointKind::Revolute => (JointAxesMask::ANG_X, JointAxis::AngX),
+        JointKind::Screw => (JointAxesMask::LIN_X | JointAxesMask::ANG_X, JointAxis::AngX),
+    };
+    let builder = joint(!free, Pose::IDENTITY, to_rapier(&description.point.coords), to_rapier(&description.axis));
+    // A mimic's limits would fight its leader.
+    let is_limited = description.is_free() && !description.is_continuous();
+    if is_limited { builder.limits(axis, description.limits.map(|limit| limit as f32)) } else { builder }
 }

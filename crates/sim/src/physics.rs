@@ -1,7 +1,6 @@
 //! rapier, set up for a hand that pinches light, thin parts.
 
-use akb_arm::collision_shape;
-use akb_geometry::Solid;
+use akb_geometry::{Solid, collision_shape};
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 use rapier3d::prelude::*;
 
@@ -71,7 +70,7 @@ pub(crate) trait Articulations {
     }
 }
 
-/// A joint with one degree of freedom.
+/// A joint, and the axis along which its position counts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dof {
     handle: MultibodyJointHandle,
@@ -80,7 +79,7 @@ pub(crate) struct Dof {
 
 impl Articulations for PhysicsWorld {
     fn join(&mut self, parent: RigidBodyHandle, child: RigidBodyHandle, joint: GenericJointBuilder) -> Dof {
-        let slides = !joint.0.locked_axes.contains(JointAxesMask::LIN_X);
+        let slides = joint.0.locked_axes.contains(JointAxesMask::ANG_X);
         let handle = self.insert_multibody_joint(parent, child, joint).expect("the joints form a tree");
         Dof { handle, axis: if slides { JointAxis::LinX } else { JointAxis::AngX } }
     }
@@ -92,7 +91,10 @@ impl Articulations for PhysicsWorld {
     fn position_and_velocity(&self, dof: Dof) -> (f64, f64) {
         let (tree, link) = self.multibody_joints.get(dof.handle).expect("joints are never removed");
         let link = tree.link(link).expect("the link is in its tree");
-        (link.joint.coords()[dof.axis as usize].into(), tree.joint_velocity(link)[0].into())
+        (
+            link.joint.coords()[dof.axis as usize].into(),
+            tree.joint_velocity(link).iter().next_back().map_or(0.0, |&speed| speed.into()),
+        )
     }
 
     fn finish_tree(&mut self, dof: Dof) {

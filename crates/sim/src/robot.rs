@@ -1,7 +1,8 @@
 //! The Panda in rapier, driven by the model of its compliant controller.
 
 use akb_arm::controller::{Gains, JOINT_DAMPING, JOINT_STIFFNESS, Motion, STIFF_JOINT_DAMPING, STIFF_JOINT_STIFFNESS};
-use akb_arm::{ArmState, Drive, Joints, Link, MAX_GRIPPER_WIDTH_M, Panda, Target, collision_pose};
+use akb_arm::{ArmState, Drive, Joints, Link, MAX_GRIPPER_WIDTH_M, Panda, Target};
+use akb_geometry::collision_pose;
 use nalgebra::Isometry3;
 use rapier3d::prelude::*;
 
@@ -211,7 +212,7 @@ impl Robot {
     pub fn solids(&self, world: &PhysicsWorld) -> impl Iterator<Item = ColoredSolid> {
         self.links.iter().flat_map(|(link, body, offset)| {
             let pose = pose_of(&world.bodies[*body]) * offset;
-            link.solids.iter().map(move |&(solid, color)| ColoredSolid { solid: solid.moved(&pose), color })
+            link.solids.iter().map(move |(solid, color)| ColoredSolid { solid: solid.moved(&pose), color: *color })
         })
     }
 

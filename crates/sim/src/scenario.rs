@@ -24,10 +24,6 @@ impl Task {
         ["opening", "pulling"][self as usize]
     }
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|task| task.name() == name)
-    }
-
     /// How far the joint must move for a success, in radians or metres.
     pub fn required_change(self) -> f64 {
         match self {
@@ -58,9 +54,10 @@ impl Scenario {
             }
             Task::Pulling => (Family::Drawer, [0.2, 0.16, 0.08], [0.28, 0.3, 0.16], random.random_range(0.04..0.05)),
         };
-        let mut model = generate(family, split, seed, &Variety { smallest, largest, max_rows: 1 });
+        let mut model = generate(family, split.number(seed), &Variety { smallest, largest, plain: true });
         // Ballast: an empty box is so light that its own hinge would lift it.
-        model.parts[0].physics.mass += random.random_range(0.2..0.8);
+        let base = &mut model.parts[0].physics;
+        *base = base.with_mass(base.mass + random.random_range(0.2..0.8));
         // The front faces the robot's right, or turns a little towards the robot.
         let heading = random.random_range(-115.0..-85_f64).to_radians();
         let position = Vector3::new(random.random_range(0.48..0.58), random.random_range(0.0..0.12), 0.0);

@@ -52,7 +52,7 @@ impl Scene {
     pub fn new(scenario: &Scenario, embodiment: Embodiment, gripper_width_m: f64) -> Self {
         let mut world = empty_world();
         world.insert_collider(collider(&table()).friction(scenario.table_friction as f32), None);
-        let object = Object::insert(&mut world, &scenario.model, &scenario.pose.isometry, &[scenario.opening]);
+        let object = Object::insert(&mut world, &scenario.model, &scenario.pose.isometry, &[scenario.opening], false);
         let mut robot = Robot::insert(&mut world, embodiment, gripper_width_m);
         let state = robot.sense(&world, 0.0);
         Self {

@@ -67,7 +67,7 @@ fn the_simulated_arm_brakes_when_commands_end() {
 /// A hand whose open fingers straddle the top of a drawer's front panel, and the same hand 10 cm further out.
 fn hand_at_a_drawer(drawer_friction_n: f64) -> (Station, Isometry3<f64>) {
     let mut scenario = Scenario::draw(Task::Pulling, Split::Train, 100);
-    scenario.model.parts[0].physics.mass = 20.0;
+    scenario.model.parts[0].physics = scenario.model.parts[0].physics.with_mass(20.0);
     scenario.model.joints[0].friction = drawer_friction_n;
     let corner = scenario.model.parts[1].bounds.max;
     let position = Translation3::new(corner.x + scenario.opening - 0.003, 0.0, corner.z - 0.003);

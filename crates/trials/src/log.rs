@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use akb_files::{Version, read_json, write_atomically};
+use akb_files::{Version, read_json, write_atomically, write_table};
 use serde::Serialize;
 
 use crate::{Condition, ForceSample, LogError, Outcome, Trial};
@@ -117,30 +117,17 @@ impl Row {
         Self {
             trial: trial.number,
             round: trial.round,
-            object: inert(&trial.condition.object),
-            policy: inert(&trial.condition.policy),
+            object: akb_files::as_text(&trial.condition.object),
+            policy: akb_files::as_text(&trial.condition.policy),
             outcome: trial.outcome,
-            code: inert(&trial.code),
+            code: akb_files::as_text(&trial.code),
             verdict: trial.verdict.map(|success| if success { "success" } else { "failure" }),
             change: rounded(trial.change),
             seconds: rounded(trial.seconds),
             peak_force_n: rounded(trial.peak_force_n),
             started_unix_s: trial.started_unix_s,
-            message: inert(&trial.message),
-            note: inert(&trial.note),
+            message: akb_files::as_text(&trial.message),
+            note: akb_files::as_text(&trial.note),
         }
     }
-}
-
-/// A spreadsheet would take some texts for formulas.
-fn inert(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
-}
-
-fn write_table(path: &Path, rows: impl IntoIterator<Item = impl Serialize>) -> Result<(), LogError> {
-    let mut table = csv::Writer::from_writer(Vec::new());
-    rows.into_iter()
-        .try_for_each(|row| table.serialize(row))
-        .map_err(|cause| LogError::Table { path: path.into(), cause })?;
-    Ok(write_atomically(path, table.into_inner().map_err(|cause| cause.into_error())?)?)
 }

@@ -27,7 +27,7 @@ impl ModelSettings {
     /// The user's file, or else the shipped one of this name. `/diagnostics` then tells which.
     pub fn weights(&self, node: &Node, shipped: &str) -> Result<PathBuf> {
         let path = match self.model.as_str() {
-            "" => akb_files::share_dir().join("models").join(shipped),
+            "" => akb_files::shipped_model(shipped),
             given => given.into(),
         };
         node.describe("model", akb_files::identify(&path)?);

@@ -48,7 +48,7 @@ impl PlanView {
         .map(|solid| solid.moved(&open.tool.inverse()))
         .collect();
         for tool in tool_poses.iter().rev().step_by(POSES_PER_HAND) {
-            let boxes = hand.iter().map(|solid| (tool * solid.pose, solid.shape.half_extents() * 2.0));
+            let boxes = hand.iter().map(|solid| (tool * solid.pose, solid.shape.bounds().size()));
             markers.extend(boxes.map(|(pose, size)| marker(Marker::CUBE as u8, pose, size, 0.25)));
         }
         for (id, marker) in (0..).zip(&mut markers) {

@@ -1,5 +1,6 @@
 //! Every argument of `akb`. The helpers in `lib/akbnet/` are started with the same arguments, and parse them again.
 
+pub mod objects;
 pub mod offline;
 pub mod tools;
 
@@ -26,6 +27,9 @@ pub enum Command {
     Doctor(DoctorArgs),
     #[command(flatten)]
     Offline(offline::OfflineCommand),
+    /// Build and explore a knowledge base of articulated objects
+    #[command(subcommand)]
+    Objects(objects::ObjectsCommand),
     /// Run a program with ROS 2, our messages and rclpy at hand
     Env {
         program: OsString,

@@ -11,7 +11,6 @@ use akb_perception::{PhysicsEstimator, PoseEstimator};
 use akb_sim::{Embodiment, Scenario, Scene, Station, Task, camera_pose, capture};
 use akb_vision::{PreprocessConfig, find_objects};
 use anyhow::Result;
-use indicatif::ProgressIterator;
 use serde::Serialize;
 
 use super::trial::attempt;
@@ -52,7 +51,7 @@ pub struct Evaluation {
 pub fn evaluate(policy: &Policy, state: &State, task: Task, split: Split, seeds: Range<u64>) -> Result<Evaluation> {
     let seeds: Vec<_> = seeds.collect();
     let (mut successes, mut failures) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for &seed in seeds.iter().progress_with(crate::progress_bar(seeds.len() as u64, "episodes")) {
+    for &seed in akb_report::progress_bar(seeds.len() as u64, "episodes").wrap_iter(seeds.iter()) {
         let scenario = Scenario::draw(task, split, seed);
         let mut station = Station::new(&scenario, Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M);
         let mut sensor_noise = seeded(seed, 0);

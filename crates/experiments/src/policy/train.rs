@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use akb_files::{Version, read_text, write_atomically};
+use akb_files::{Version, read_text};
 use akb_learn::rl::{Actor, Environment, Episode, Resumed, Trainer, TrainerConfig};
 use akb_manipulation::policy_checkpoint;
 use akb_report::{Curve, plot_curves};
@@ -58,7 +58,7 @@ impl PolicyTraining {
         let (start, seconds_before) = (Instant::now(), curve.last().map_or(0.0, |row| row.seconds));
         let first_seed = (self.seed + 1) * SEEDS_PER_RUN;
 
-        let progress = crate::progress_bar(self.steps, "policy");
+        let progress = akb_report::progress_bar(self.steps, "policy");
         while trainer.counts.steps < self.steps {
             let until = (trainer.counts.steps / self.validate_every + 1) * self.validate_every;
             while trainer.counts.steps < until.min(self.steps) {
@@ -123,9 +123,7 @@ fn read_curve(path: &Path) -> Result<Vec<Validation>> {
 }
 
 fn write_curve(path: &Path, curve: &[Validation]) -> Result<()> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    curve.iter().try_for_each(|row| writer.serialize(row))?;
-    write_atomically(path, writer.into_inner()?)?;
+    akb_files::write_table(path, curve)?;
     let panel = |name: &str, value: fn(&Validation) -> f64| Curve {
         name: name.into(),
         points: curve.iter().map(|row| (row.steps as f64, value(row))).collect(),

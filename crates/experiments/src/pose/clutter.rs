@@ -2,8 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use akb_geometry::{Random, Shape, Solid};
-use akb_objects::{Bounds, JointKind, Model};
+use akb_geometry::{Bounds, Random, Shape, Solid};
+use akb_objects::{JointKind, Model, Part, Piece};
 use nalgebra::{Isometry3, Vector3};
 use rand::RngExt;
 
@@ -15,7 +15,7 @@ pub fn furnish(model: &mut Model, random: &mut Random) {
     match random.random_range(0..10) {
         0..3 => {
             let level = inside.min.z + inside.size().z * random.random_range(0.1..1.0);
-            container.solids.push(Solid::between(inside.min.coords, [inside.max.x, inside.max.y, level]));
+            add(container, Solid::between(inside.min.coords, [inside.max.x, inside.max.y, level]));
         }
         3..6 => {
             for _ in 0..random.random_range(1..6) {
@@ -28,7 +28,7 @@ pub fn furnish(model: &mut Model, random: &mut Random) {
                 } else {
                     Shape::Ellipsoid { radii: half }
                 };
-                container.solids.push(Solid { pose: center.into(), shape });
+                add(container, Solid { pose: center.into(), shape });
             }
         }
         _ => {}
@@ -37,29 +37,29 @@ pub fn furnish(model: &mut Model, random: &mut Random) {
     let moving = &mut model.parts[1];
     let Bounds { min, max } = moving.bounds;
     match (has_lid, random.random_range(0..10)) {
-        (true, 0..2) => moving.solids.push(Solid::between(min.coords, max.coords)),
+        (true, 0..2) => add(moving, Solid::between(min.coords, max.coords)),
         (true, 2) => {
             let (drop, inset) =
                 (min.z.min(0.06) * random.random_range(0.3..1.0), random.random_range(0.0..0.4) * max.y);
-            moving
-                .solids
-                .push(Solid::between([max.x - 0.002, min.y + inset, min.z - drop], [max.x, max.y - inset, max.z]));
+            add(moving, Solid::between([max.x - 0.002, min.y + inset, min.z - drop], [max.x, max.y - inset, max.z]));
         }
         (true, 3) => {
             let radii = Vector3::new(max.x, max.y, (max.z - min.z).min(0.012));
-            moving
-                .solids
-                .push(Solid { pose: Isometry3::translation(0.0, 0.0, max.z), shape: Shape::Ellipsoid { radii } });
+            add(moving, Solid { pose: Isometry3::translation(0.0, 0.0, max.z), shape: Shape::Ellipsoid { radii } });
         }
         (false, 0..3) => {
             let lap = random.random_range(0.002..0.004);
-            moving.solids.push(Solid::between(
-                [max.x - 0.004, min.y - lap, min.z - lap],
-                [max.x + 0.003, max.y + lap, max.z + lap],
-            ));
+            add(
+                moving,
+                Solid::between([max.x - 0.004, min.y - lap, min.z - lap], [max.x + 0.003, max.y + lap, max.z + lap]),
+            );
         }
         _ => {}
     }
+}
+
+fn add(part: &mut Part, solid: Solid) {
+    part.visuals.push(Piece::new(solid, part.visuals[0].color));
 }
 
 /// A rigid thing that stands at the origin, and the radius of its footprint.
@@ -68,7 +68,7 @@ pub fn rigid_thing(random: &mut Random) -> (Vec<Solid>, f64) {
     let half = Vector3::from_fn(|_, _| reach * random.random_range(0.2..1.0f64));
     let radius = half.x.min(0.07);
     let upright = |shape: Shape, bottom: f64| Solid {
-        pose: Isometry3::translation(0.0, 0.0, bottom + shape.half_extents().z),
+        pose: Isometry3::translation(0.0, 0.0, bottom + shape.bounds().max.z),
         shape,
     };
     let can = |radius: f64, half_length: f64| Shape::Cylinder { radius, half_length };
@@ -106,7 +106,8 @@ pub fn rigid_thing(random: &mut Random) -> (Vec<Solid>, f64) {
                 );
                 let shape =
                     [Shape::Cuboid { half_extents: size }, Shape::Ellipsoid { radii: size }, can(size.x, size.z)]
-                        [random.random_range(0..3)];
+                        [random.random_range(0..3)]
+                    .clone();
                 Solid { pose: Isometry3::new(place, Vector3::from_fn(|_, _| random.random_range(-2.0..2.0))), shape }
             })
             .collect(),

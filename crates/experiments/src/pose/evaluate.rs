@@ -48,7 +48,7 @@ pub struct PoseReport {
 
 pub fn evaluate(estimator: &PoseEstimator, split: Split, seed: u64, scenes: u64) -> PoseReport {
     let (mut visibly_open, mut found, mut jointless, mut false_joints) = (0, Vec::new(), 0, 0);
-    for index in crate::progress_bar(scenes, "scenes").wrap_iter(0..scenes) {
+    for index in akb_report::progress_bar(scenes, "scenes").wrap_iter(0..scenes) {
         let scene = Scene::draw(split, seed, index);
         let (object, mut others) = perceive(estimator, &scene);
         if scene.truth.joints[0].opening == 0.0 {

@@ -1,6 +1,7 @@
 //! What each head should say, and what it costs to say something else.
 
-use akb_objects::{Bounds, JointKind};
+use akb_geometry::Bounds;
+use akb_objects::JointKind;
 use akb_perception::pose::{Head, Heads, NetworkConfig};
 use nalgebra::{Point3, Vector3};
 use tch::{Kind, Tensor};

@@ -1,7 +1,6 @@
 //! Preprocessing, on scenes that only the simulator's camera can make.
 
-use akb_geometry::{Base, Camera, Solid, Transform, seeded};
-use akb_objects::Bounds;
+use akb_geometry::{Base, Bounds, Camera, Solid, Transform, seeded};
 use akb_sim::camera::{ColoredSolid, Rendering, SensorNoise, render};
 use akb_vision::{DepthImage, Frame, Intrinsics, ObjectCloud, PixelBox, PreprocessConfig, find_objects};
 use nalgebra::Point3;
@@ -18,7 +17,8 @@ fn block(y: f64) -> Solid {
 fn view_of(things: &[Solid]) -> Rendering {
     let room =
         [Solid::between([-0.6, -1.0, -0.1], [0.4, 1.0, 0.0]), Solid::between([-0.7, -2.0, -1.0], [-0.6, 2.0, 2.0])];
-    let solids: Vec<_> = things.iter().chain(&room).map(|&solid| ColoredSolid { solid, color: [128; 3] }).collect();
+    let solids: Vec<_> =
+        things.iter().chain(&room).cloned().map(|solid| ColoredSolid { solid, color: [128; 3] }).collect();
     render(&solids, &Intrinsics::centered(640, 480, 600.0), &camera())
 }
 

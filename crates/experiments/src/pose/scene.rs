@@ -1,7 +1,7 @@
 use std::f64::consts::{PI, TAU};
 
-use akb_geometry::{Base, Camera, Random, Solid, Transform, seeded};
-use akb_objects::{Bounds, Estimate, Family, Model, Split, generate};
+use akb_geometry::{Base, Bounds, Camera, Random, Solid, Transform, seeded};
+use akb_objects::{Estimate, Family, Model, Split, Variety, generate};
 use akb_sim::camera::{ColoredSolid, Rendering, SensorNoise, render};
 use akb_vision::{Frame, Intrinsics, PixelBox};
 use nalgebra::{Isometry3, Point3, Vector3};
@@ -37,12 +37,12 @@ impl Scene {
     /// With `lens` in place of a small image around the object.
     pub fn draw_through(lens: Option<Intrinsics>, split: Split, seed: u64, index: u64) -> Self {
         let random = &mut seeded(seed, 2 * index + split as u64);
-        let family = Family::ALL[random.random_range(0..Family::ALL.len())];
-        let mut model = generate(family, split, random.random(), &family.variety());
+        let family = [Family::Box, Family::Drawer][random.random_range(0..2)];
+        let mut model = generate(family, split.number(random.random()), &Variety { plain: true, ..family.variety() });
         furnish(&mut model, random);
         let opening = draw_opening(&model, random);
         let mut solids: Vec<_> = ColoredSolid::of_model(&model, &model.part_motions(&[opening])).collect();
-        let parts: Vec<_> = model.parts.iter().enumerate().flat_map(|(n, part)| vec![n; part.solids.len()]).collect();
+        let parts: Vec<_> = model.parts.iter().enumerate().flat_map(|(n, part)| vec![n; part.pieces().len()]).collect();
         let extent = Bounds::around(solids.iter().flat_map(|one| one.solid.corners()));
 
         let clutter = overflow(&model, opening, random).into_iter().chain(scatter_clutter(&extent, random));
@@ -103,7 +103,7 @@ fn draw_opening(model: &Model, random: &mut Random) -> f64 {
     // Real lids swing on until they rest on the table, whatever the generator's limit.
     let clears_table = |angle: &f64| {
         let motion = model.part_motions(&[*angle])[1];
-        model.parts[1].solids.iter().flat_map(|solid| solid.moved(&motion).corners()).all(|corner| corner.z > -0.002)
+        model.parts[1].solids().flat_map(|solid| solid.moved(&motion).corners()).all(|corner| corner.z > -0.002)
     };
     let wanted = random.random_range(12.0..200.0f64).to_radians();
     std::iter::successors(Some(wanted), |angle| Some(angle - 0.03).filter(|&angle| angle > 0.0))

@@ -50,7 +50,7 @@ impl PoseTask {
         config.network.check().map_err(|rule| anyhow!(rule))?;
         ensure!(config.uses_per_scene > 0, "uses_per_scene must be at least 1");
         ensure!((32..=1_000_000).contains(&config.pool), "pool must be from 32 to 1000000");
-        for family in Family::ALL.map(Family::name) {
+        for family in [Family::Box, Family::Drawer].map(Family::name) {
             ensure!(config.network.categories.iter().any(|one| one.name == family), "categories must include {family}");
         }
         let network = PoseNetwork::new(config.network.clone(), config.seed, device);

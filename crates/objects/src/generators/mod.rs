@@ -1,151 +1,124 @@
 //! Families of objects, each drawn from a seeded distribution of sizes, designs and materials.
+//!
+//! A generated object is in the `Object` frame. Its joints are closed at zero and open upwards.
 
-mod drawer;
-mod lidded_box;
-mod panels;
+mod blocks;
+mod families;
+mod handle;
+mod kit;
+mod stock;
 
-use akb_geometry::{Random, seeded};
-use nalgebra::Vector3;
-use rand::RngExt;
-use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::{Material, Model};
+use self::kit::Kit;
+use self::stock::Stock;
+use crate::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Family {
     Box,
     Drawer,
-}
-
-/// The two never share an object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Split {
-    Train,
-    Test,
+    Cabinet,
+    Laptop,
+    Bin,
+    Stapler,
+    Scissors,
+    Pliers,
+    Eyeglasses,
+    Cutter,
+    Bottle,
+    Bucket,
+    Book,
+    Clip,
+    Lighter,
+    Stand,
 }
 
 /// The range that a family's objects are drawn from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Variety {
-    /// Depth, width and height of the closed object.
+    /// Depth, width and height of the closed object. A family may bend them to keep its proportions.
     pub smallest: [f64; 3],
     pub largest: [f64; 3],
-    /// Of a chest of drawers. One drawer moves, and the rest belong to the base.
-    pub max_rows: usize,
+    /// Square corners, and one moving part with no handle on a lid.
+    pub plain: bool,
+}
+
+/// All that makes a family.
+struct Design {
+    name: &'static str,
+    smallest: [f64; 3],
+    largest: [f64; 3],
+    stocks: &'static [Stock],
+    build: fn(&mut Kit),
 }
 
 impl Family {
-    pub const ALL: [Self; 2] = [Self::Box, Self::Drawer];
+    pub const ALL: [Self; 16] = [
+        Self::Box,
+        Self::Drawer,
+        Self::Cabinet,
+        Self::Laptop,
+        Self::Bin,
+        Self::Stapler,
+        Self::Scissors,
+        Self::Pliers,
+        Self::Eyeglasses,
+        Self::Cutter,
+        Self::Bottle,
+        Self::Bucket,
+        Self::Book,
+        Self::Clip,
+        Self::Lighter,
+        Self::Stand,
+    ];
+
+    fn design(self) -> &'static Design {
+        match self {
+            Self::Box => &families::lidded_box::DESIGN,
+            Self::Drawer => &families::drawer::DESIGN,
+            Self::Cabinet => &families::cabinet::DESIGN,
+            Self::Laptop => &families::laptop::DESIGN,
+            Self::Bin => &families::bin::DESIGN,
+            Self::Stapler => &families::stapler::DESIGN,
+            Self::Scissors => &families::scissors::DESIGN,
+            Self::Pliers => &families::pliers::DESIGN,
+            Self::Eyeglasses => &families::eyeglasses::DESIGN,
+            Self::Cutter => &families::cutter::DESIGN,
+            Self::Bottle => &families::bottle::DESIGN,
+            Self::Bucket => &families::bucket::DESIGN,
+            Self::Book => &families::book::DESIGN,
+            Self::Clip => &families::clip::DESIGN,
+            Self::Lighter => &families::lighter::DESIGN,
+            Self::Stand => &families::stand::DESIGN,
+        }
+    }
 
     pub fn name(self) -> &'static str {
-        ["box", "drawer"][self as usize]
+        self.design().name
     }
 
-    /// All the sizes that are found on a table.
+    pub fn named(name: &str) -> Result<Self, String> {
+        Self::ALL
+            .into_iter()
+            .find(|family| family.name().eq_ignore_ascii_case(name.trim()))
+            .ok_or_else(|| format!("there is no family {name:?}: choose from {}", Self::ALL.map(Self::name).join(", ")))
+    }
+
+    /// All that is found on a table.
     pub fn variety(self) -> Variety {
-        match self {
-            Self::Box => Variety { smallest: [0.055, 0.07, 0.022], largest: [0.26, 0.36, 0.17], max_rows: 1 },
-            Self::Drawer => Variety { smallest: [0.09, 0.08, 0.05], largest: [0.32, 0.36, 0.28], max_rows: 4 },
-        }
+        Variety { smallest: self.design().smallest, largest: self.design().largest, plain: false }
     }
 }
 
-/// The same arguments always give the same object.
-pub fn generate(family: Family, split: Split, index: u64, variety: &Variety) -> Model {
-    let mut random = seeded(index, 0x0B1EC7 << 16 | (family as u64) << 8 | split as u64);
-    // Uniform in the logarithm, as everyday sizes are.
-    let size = Vector3::from_fn(|axis, _| {
-        variety.smallest[axis] * (variety.largest[axis] / variety.smallest[axis]).powf(random.random())
-    });
-    let style = Style::draw(&mut random);
-    match family {
-        Family::Box => lidded_box::build(size, &style, &mut random),
-        Family::Drawer => drawer::build(size, variety.max_rows, &style, &mut random),
-    }
-}
-
-/// What an object is made of.
-struct Style {
-    material: Material,
-    wall: f64,
-    base_color: [u8; 3],
-    moving_color: [u8; 3],
-}
-
-impl Style {
-    fn draw(random: &mut Random) -> Self {
-        // Walls are at least 2.5 mm so that contacts are stable; a thinner sheet is stood in for by a lower density.
-        let kinds = [
-            (150.0..450.0, 0.45..0.7, 0.0025..0.004),  // card
-            (600.0..1000.0, 0.3..0.5, 0.0025..0.0035), // plastic
-            (400.0..750.0, 0.4..0.6, 0.004..0.007),    // wood
-            (600.0..1100.0, 0.3..0.45, 0.0025..0.003), // tinplate
-        ];
-        let (density, friction, wall) = kinds.choose(random).cloned().expect("the list is not empty");
-        let base_color: [u8; 3] = std::array::from_fn(|_| random.random_range(50..200));
-        Self {
-            material: Material { density: random.random_range(density), friction: random.random_range(friction) },
-            wall: random.random_range(wall),
-            base_color,
-            moving_color: base_color.map(|channel| channel + 45),
-        }
-    }
+/// The same arguments always give the same object. `Split::number` gives the numbers of a split.
+pub fn generate(family: Family, number: u64, variety: &Variety) -> Model {
+    let design = family.design();
+    let mut kit = Kit::new(akb_geometry::seeded(number, 0x0B1EC7 << 16 | (family as u64) << 8), variety, design.stocks);
+    (design.build)(&mut kit);
+    kit.finish(format!("{}_{number:04}", design.name), design.name)
 }
 
 #[cfg(test)]
-mod tests {
-    use nalgebra::Point3;
-
-    use super::*;
-
-    fn some_objects() -> impl Iterator<Item = Model> {
-        Family::ALL
-            .into_iter()
-            .flat_map(|family| (0..60).map(move |n| generate(family, Split::Train, n, &family.variety())))
-    }
-
-    #[test]
-    fn objects_repeat_and_the_splits_differ() {
-        let object = |split| generate(Family::Box, split, 3, &Family::Box.variety());
-        assert_eq!(object(Split::Train), object(Split::Train));
-        assert_ne!(object(Split::Train).bounds(), object(Split::Test).bounds());
-    }
-
-    #[test]
-    fn objects_stand_centred_on_the_origin_with_valid_physics() {
-        for model in some_objects() {
-            let bounds = model.bounds();
-            assert!(bounds.min.z.abs() < 1e-12 && bounds.center().xy().coords.norm() < 1e-12);
-            for part in &model.parts {
-                assert!((0.001..8.0).contains(&part.physics.mass), "{}", part.physics.mass);
-                assert!(part.physics.spread().symmetric_eigenvalues().min() > 0.0);
-            }
-        }
-    }
-
-    #[test]
-    fn the_moving_part_clears_the_base_while_it_opens() {
-        for model in some_objects() {
-            for step in 0..=8 {
-                let opening = (model.joints[0].limits[1] * f64::from(step) / 8.0).min(3.1);
-                let motion = model.part_motions(&[opening])[1];
-                for corner in model.parts[1].solids.iter().flat_map(|solid| solid.moved(&motion).corners()) {
-                    assert!(model.parts[0].solids.iter().all(|solid| solid.distance(&corner) > -1e-9));
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn opening_lifts_a_lid_and_brings_a_drawer_forward() {
-        for model in some_objects() {
-            let center = model.parts[1].bounds.center();
-            let moved: Point3<f64> = model.part_motions(&[0.05])[1] * center;
-            assert!(if model.category == "box" { moved.z > center.z } else { moved.x > center.x + 0.049 });
-        }
-    }
-}
+mod tests;

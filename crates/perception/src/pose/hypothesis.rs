@@ -1,6 +1,7 @@
 use nalgebra::{DVector, Isometry3, Point3, Translation3, UnitVector3, Vector3};
 
-use akb_objects::{Bounds, JointEstimate, JointKind, PartEstimate};
+use akb_geometry::Bounds;
+use akb_objects::{JointEstimate, JointKind, PartEstimate};
 
 /// A joint between the base and a part. The solver does not change these.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
-use akb_geometry::{Cloud, Support};
-use akb_objects::{Bounds, Estimate, PartEstimate};
+use akb_geometry::{Bounds, Cloud, Support};
+use akb_objects::{Estimate, PartEstimate};
 use nalgebra::{Isometry3, Point3, Rotation3, Translation3, Vector3};
 
 /// The upright box with the smallest footprint around a cloud. It is never confident: a closed box looks the same.

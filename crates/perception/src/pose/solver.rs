@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use akb_geometry::minimize;
-use akb_geometry::{Cloud, Support};
-use akb_objects::{Bounds, Estimate, PartEstimate};
+use akb_geometry::{Bounds, Cloud, Support};
+use akb_objects::{Estimate, PartEstimate};
 use nalgebra::{DVector, Point3, Rotation3, UnitVector3, Vector2, Vector3};
 
 use super::hypothesis::{Hypothesis, Link};

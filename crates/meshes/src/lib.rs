@@ -1,0 +1,81 @@
+//! Mesh files: OBJ, STL, PLY and COLLADA.
+
+mod collada;
+mod obj;
+mod ply;
+mod polygons;
+mod stl;
+
+use std::path::{Path, PathBuf};
+
+use akb_files::FileError;
+use akb_geometry::Mesh;
+
+pub use stl::stl_bytes;
+
+pub const MAX_MESH_BYTES: u64 = 1 << 30;
+pub const MAX_TRIANGLES: usize = 20_000_000;
+/// In the file's own unit.
+const MAX_COORDINATE: f64 = 1e9;
+
+#[derive(Debug, Default)]
+pub struct LoadedMesh {
+    pub mesh: Mesh,
+    /// The mean, if the file gives any.
+    pub color: Option<[u8; 3]>,
+    /// The material and texture files that it names, and that exist.
+    pub companions: Vec<PathBuf>,
+}
+
+/// The format goes by the file's extension.
+pub fn read_mesh(path: &Path) -> Result<LoadedMesh, FileError> {
+    let malformed = |cause: String| FileError::Malformed { path: path.into(), cause };
+    let read = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "obj" => obj::read,
+        "stl" => stl::read,
+        "ply" => ply::read,
+        "dae" => collada::read,
+        _ => return Err(malformed("a mesh must be an OBJ, STL, PLY or DAE file".into())),
+    };
+    let bytes = akb_files::read_bytes(path, MAX_MESH_BYTES)?;
+    if bytes.is_empty() {
+        return Err(FileError::Empty { path: path.into() });
+    }
+    let mut loaded = read(bytes, path.parent().unwrap_or(path)).and_then(checked).map_err(malformed)?;
+    loaded.companions.retain(|companion| companion.is_file());
+    Ok(loaded)
+}
+
+fn checked(loaded: LoadedMesh) -> Result<LoadedMesh, String> {
+    let mut coordinates = loaded.mesh.vertices.iter().flat_map(|vertex| vertex.iter());
+    match (coordinates.find(|x| x.is_nan() || x.abs() > MAX_COORDINATE), loaded.mesh.triangles.len()) {
+        (Some(coordinate), _) => Err(format!("a vertex has the coordinate {coordinate:e}")),
+        (_, 0) => Err("it has no triangles".into()),
+        (_, count) if count > MAX_TRIANGLES => Err(too_many_triangles()),
+        _ => Ok(loaded),
+    }
+}
+
+fn too_many_triangles() -> String {
+    format!("it has more than the limit of {MAX_TRIANGLES} triangles")
+}
+
+/// Names in comments and materials may be in any encoding, and do not matter.
+fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A file that another names, perhaps as Windows writes paths.
+fn beside(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name.trim().trim_start_matches("file://").replace('\\', "/"))
+}
+
+/// The mean of colours from 0 to 1, each with a weight.
+fn mean_color(colors: impl IntoIterator<Item = ([f64; 3], f64)>) -> Option<[u8; 3]> {
+    let sum: nalgebra::Vector4<f64> =
+        colors.into_iter().map(|(color, weight)| nalgebra::Vector3::from(color).push(1.0) * weight).sum();
+    (sum.w > 0.0).then(|| sum.xyz().map(|channel| (255.0 * channel / sum.w).round() as u8).into())
+}
+
+#[cfg(test)]
+mod tests;

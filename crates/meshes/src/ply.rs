@@ -1,0 +1,63 @@
+use std::path::Path;
+
+use akb_geometry::Mesh;
+use nalgebra::Point3;
+use ply_rs_bw::parser::Parser;
+use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
+
+use crate::polygons::triangulate;
+use crate::{LoadedMesh, beside, mean_color, text};
+
+/// A vertex or a face.
+struct Record {
+    position: [f32; 3],
+    color: Option<[u8; 3]>,
+    corners: Option<Box<[u32]>>,
+}
+
+impl PropertyAccess for Record {
+    fn new() -> Self {
+        Self { position: [f32::NAN; 3], color: None, corners: None }
+    }
+
+    fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
+        let among = |names: &[&str]| names.iter().position(|known| name.eq_ignore_ascii_case(known));
+        let set = if let Some(axis) = among(&["x", "y", "z"]) {
+            property.to_f32_lossy().map(|value| self.position[axis] = value)
+        } else if let Some(channel) = among(&["red", "green", "blue"]) {
+            property.to_u8_color_lossy().map(|value| self.color.get_or_insert_default()[channel] = value)
+        } else if among(&["vertex_indices", "vertex_index"]).is_some() {
+            property.to_u32_list().map(|corners| self.corners = Some(corners.into()))
+        } else {
+            return PropertyAccessResult::Ignored;
+        };
+        set.map_or(PropertyAccessResult::UnsupportedType, |()| PropertyAccessResult::Set)
+    }
+}
+
+pub fn read(mut bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
+    if text(&bytes[..bytes.len().min(64)]).contains("format ascii") {
+        let text = text(&bytes);
+        bytes = text
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .flat_map(|line| [line.trim(), "\n"])
+            .collect::<String>()
+            .into();
+    }
+    let ply = Parser::<Record>::new()
+        .read_ply(&mut bytes.as_slice())
+        .map_err(|cause| format!("it is no valid PLY: {cause}"))?;
+    drop(bytes);
+    let records = |name: &str| ply.payload.get(name).into_iter().flatten();
+    let vertices: Vec<_> = records("vertex").map(|vertex| Point3::from(vertex.position).cast()).collect();
+    let mut triangles = Vec::new();
+    for corners in records("face").filter_map(|face| face.corners.as_ref()) {
+        triangulate(&vertices, corners.iter().copied(), &mut triangles)?;
+    }
+    let colors =
+        records("vertex").filter_map(|vertex| Some((vertex.color?.map(|channel| f64::from(channel) / 255.0), 1.0)));
+    let textures = ply.header.comments.iter().filter_map(|comment| comment.strip_prefix("TextureFile"));
+    let companions = textures.map(|name| beside(folder, name)).collect();
+    Ok(LoadedMesh { mesh: Mesh::from_corners(triangles), color: mean_color(colors), companions })
+}
