@@ -55,6 +55,12 @@ impl Panda {
         poses
     }
 
+    /// Its body, in the base frame.
+    pub fn solids(&self, joints: &Joints, gripper_width_m: f64) -> impl Iterator<Item = akb_geometry::Solid> {
+        let links = self.links.iter().zip(self.link_poses(joints, gripper_width_m));
+        links.flat_map(|(link, pose)| link.solids.iter().map(move |(solid, _)| solid.moved(&pose)))
+    }
+
     pub fn tool_pose(&self, joints: &Joints) -> Isometry3<f64> {
         self.link_poses(joints, 0.0)[self.tool]
     }

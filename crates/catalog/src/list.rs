@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use akb_cli::args::objects::ListArgs;
-use akb_cli::output::{print, report};
+use akb_cli::output::{print, report, table};
 use akb_knowledge::{Found, find_objects};
 use akb_objects::{JointKind, Model, Split};
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::batch::Batch;
-use crate::summary::{millimetres, objects, table};
+use crate::summary::{millimetres, objects};
 
 const PICTURE: [u32; 2] = [200, 180];
 const COLUMNS: usize = 10;

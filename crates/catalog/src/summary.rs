@@ -1,7 +1,7 @@
 //! One object in figures, in the root's frame and with every joint at zero.
 
+use akb_cli::output::table;
 use akb_objects::{JointKind, MassSource, Model};
-use comfy_table::Table;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -125,10 +125,6 @@ impl Summary {
 
 pub fn volumes(model: &Model) -> Vec<f64> {
     model.parts.par_iter().map(|part| part.moments().volume).collect()
-}
-
-pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    Table::new().load_preset(comfy_table::presets::NOTHING).set_header(header).add_rows(rows).trim_fmt()
 }
 
 pub fn millimetres(lengths: [f64; 3], separator: &str) -> String {

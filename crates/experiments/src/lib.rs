@@ -3,7 +3,9 @@
 pub mod physics;
 pub mod policy;
 pub mod pose;
+pub mod scenes;
 pub mod supervised;
+pub mod tracking;
 
 /// NaN, of no values.
 pub fn median(values: &mut [f64]) -> f64 {

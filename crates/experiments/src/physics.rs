@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use akb_files::Version;
-use akb_geometry::seeded;
+use akb_geometry::{Moments, seeded};
 use akb_learn::{Checkpoint, Parameters};
-use akb_objects::{PartPhysics, Split};
+use akb_objects::{PartEstimate, PartPhysics, Split};
 use akb_perception::physics::{BRANCHES, MAX_WIDTH, encode};
 use akb_perception::{Perceived, PhysicsEstimator, PoseEstimator};
 use anyhow::{Context, Result, ensure};
-use nalgebra::{Matrix3, Vector3};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tch::Tensor;
 
-use crate::pose::{Scene, perceive};
+use crate::pose::{compare, of_object};
+use crate::scenes::{Stage, Subject};
 use crate::supervised::{self, Run, Schedule, Task};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,9 +97,15 @@ pub struct PhysicsReport {
     pub baseline_friction_error: f64,
 }
 
-pub fn evaluate(pose: &PoseEstimator, physics: &PhysicsEstimator, seed: u64, scenes: u64) -> Result<PhysicsReport> {
+pub fn evaluate(
+    pose: &PoseEstimator,
+    physics: &PhysicsEstimator,
+    split: Split,
+    seed: u64,
+    scenes: u64,
+) -> Result<PhysicsReport> {
     let mut parts = Vec::new();
-    for (Perceived { estimate, features, .. }, truths) in observe(pose, Split::Test, seed, scenes) {
+    for (Perceived { estimate, features, .. }, truths) in observe(pose, split, seed, scenes) {
         let volumes = estimate.parts.iter().map(|part| part.size.product());
         parts.extend(
             physics.estimate(&estimate, &features)?.into_iter().zip(truths).zip(volumes).map(|((a, b), c)| (a, b, c)),
@@ -129,33 +135,33 @@ fn observe(
     scenes: u64,
 ) -> impl Iterator<Item = (Perceived, Vec<PartPhysics>)> {
     akb_report::progress_bar(scenes, "scenes").wrap_iter(0..scenes).filter_map(move |index| {
-        let scene = Scene::draw(split, seed, index);
-        let perceived = perceive(pose, &scene).0?;
-        let (estimate, truth) = (&perceived.estimate, &scene.truth);
-        let bodies = if truth.joints[0].opening == 0.0 && estimate.joints.is_empty() {
-            vec![as_one_body(&scene)]
-        } else if estimate.confident && estimate.category == truth.category {
-            scene.model.parts.iter().map(|part| part.physics).collect()
-        } else {
-            return None;
+        let (stage, mut random) = Stage::draw(Subject::Generated, split, seed, index);
+        let scene = stage.shoot(false, &mut random)?;
+        let perceived = of_object(&pose.estimate(&scene.clouds(None)), &scene, 0)?.clone();
+        let (estimate, truth, model) = (&perceived.estimate, &scene.objects[0].estimate, &stage.objects[0].model);
+        // For each true part, the perceived one that holds it. A part whose joint does not show counts to its parent.
+        let mut holders = vec![0; truth.parts.len()];
+        for (joint, found) in truth.joints.iter().zip(compare(estimate, truth, false)) {
+            holders[joint.child] = match found.filter(|found| found.is_right_type && estimate.confident) {
+                Some(found) => estimate.joints[found.joint].child,
+                None if joint.opening == 0.0 => holders[joint.parent],
+                None => return None,
+            };
+        }
+        let body = |(index, found): (usize, &PartEstimate)| {
+            let held = || (0..holders.len()).filter(|&part| holders[part] == index);
+            let weighed = held().map(|part| {
+                Moments::new(
+                    model.parts[part].physics.mass,
+                    &model.parts[part].center_of_mass,
+                    &model.parts[part].physics.spread(),
+                )
+            });
+            let (first, whole) = (held().next()?, weighed.sum::<Moments>());
+            let physics = PartPhysics::from_spread(whole.volume, &whole.spread(), model.parts[first].physics.friction);
+            Some(physics.turned(&(found.pose.rotation.inverse() * truth.parts[first].pose.rotation)))
         };
-        let turned = bodies.iter().zip(&estimate.parts).zip(&truth.parts).map(|((body, found), part)| {
-            let turn = (found.pose.rotation.inverse() * part.pose.rotation).to_rotation_matrix();
-            PartPhysics::from_spread(body.mass, &(turn * body.spread() * turn.transpose()), body.friction)
-        });
-        let turned = turned.collect();
-        Some((perceived, turned))
+        let bodies = estimate.parts.iter().enumerate().map(body).collect::<Option<_>>()?;
+        Some((perceived, bodies))
     })
-}
-
-/// A closed object looks rigid.
-fn as_one_body(scene: &Scene) -> PartPhysics {
-    let parts = &scene.model.parts;
-    let mass: f64 = parts.iter().map(|part| part.physics.mass).sum();
-    let center: Vector3<f64> = parts.iter().map(|part| part.center_of_mass.coords * part.physics.mass / mass).sum();
-    let share = |part: &akb_objects::Part| {
-        let offset = part.center_of_mass.coords - center;
-        (part.physics.spread() + offset * offset.transpose()) * part.physics.mass / mass
-    };
-    PartPhysics::from_spread(mass, &parts.iter().map(share).sum::<Matrix3<f64>>(), parts[0].physics.friction)
 }

@@ -23,6 +23,16 @@ pub struct Schedule {
     pub batch: usize,
     /// The highest. It is reached after a short warm-up, and then falls to zero along a cosine.
     pub learning_rate: f64,
+    /// As in the paper: plain Adam, at a rate that falls in steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stepped: Option<Stepped>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stepped {
+    pub factor: f64,
+    pub every: std::num::NonZeroU64,
 }
 
 /// Where and on what a training runs. None of it changes what is learnt.
@@ -63,10 +73,18 @@ impl Schedule {
         ensure!(self.steps > 0, "steps must be at least 1");
         ensure!((1..=4096).contains(&self.batch), "batch must be from 1 to 4096");
         ensure!(0.0 < self.learning_rate && self.learning_rate < 1.0, "learning_rate must be between 0 and 1");
+        ensure!(self.stepped.is_none_or(|stepped| (0.0..=1.0).contains(&stepped.factor)), "factor must be from 0 to 1");
         Ok(())
     }
 
+    pub fn optimizer(&self, parameters: &Parameters) -> Adam {
+        if self.stepped.is_some() { Adam::new(parameters) } else { Adam::orthogonalizing(parameters) }
+    }
+
     fn learning_rate_at(&self, step: u64) -> f64 {
+        if let Some(Stepped { factor, every }) = self.stepped {
+            return self.learning_rate * factor.powf((step / every) as f64);
+        }
         let progress = (step as f64 + 0.5) / self.steps as f64;
         self.learning_rate * (progress / WARM_UP).min(0.5 + 0.5 * (PI * progress).cos())
     }
@@ -77,7 +95,7 @@ pub fn train<T: Task>(task: &mut T, config: &impl Serialize, schedule: &Schedule
     let file = |ending: &str| run.out.join(format!("{}.{ending}", T::NAME));
     let (state_path, config) = (file("resume.safetensors"), serde_json::to_value(config)?);
     let config_text = config.to_string();
-    let mut adam = Adam::orthogonalizing(task.parameters());
+    let mut adam = schedule.optimizer(task.parameters());
     let mut log = Log::default();
     if state_path.exists() {
         let state = Checkpoint::load(&state_path, FILE_KIND, FILE_VERSION)?;

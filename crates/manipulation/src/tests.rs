@@ -18,7 +18,7 @@ fn seen(family: Family, index: u64, [x, y]: [f64; 2], opening: f64) -> SeenObjec
     let model = generate(family, index, &variety);
     let pose = Transform::new(Isometry3::new(Vector3::new(x, y, 0.0), Vector3::z() * -1.6));
     let physics = model.parts.iter().map(|part| part.physics).collect();
-    SeenObject { estimate: Estimate::<Base>::from_model(&model, &pose, &[opening]), physics }
+    SeenObject { id: 0, estimate: Estimate::<Base>::from_model(&model, &pose, &[opening]), physics }
 }
 
 fn box_at(place: [f64; 2]) -> SeenObject {

@@ -1,5 +1,6 @@
-//! Mesh files: OBJ, STL, PLY and COLLADA.
+//! Mesh files (OBJ, STL, PLY and COLLADA) and point clouds (PLY and PCD).
 
+mod cloud;
 mod collada;
 mod obj;
 mod ply;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use akb_files::FileError;
 use akb_geometry::Mesh;
 
+pub use cloud::{LoadedCloud, is_cloud, read_cloud};
 pub use stl::stl_bytes;
 
 pub const MAX_MESH_BYTES: u64 = 1 << 30;
@@ -30,7 +32,7 @@ pub struct LoadedMesh {
 /// The format goes by the file's extension.
 pub fn read_mesh(path: &Path) -> Result<LoadedMesh, FileError> {
     let malformed = |cause: String| FileError::Malformed { path: path.into(), cause };
-    let read = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+    let read = match &*extension(path) {
         "obj" => obj::read,
         "stl" => stl::read,
         "ply" => ply::read,
@@ -44,6 +46,21 @@ pub fn read_mesh(path: &Path) -> Result<LoadedMesh, FileError> {
     let mut loaded = read(bytes, path.parent().unwrap_or(path)).and_then(checked).map_err(malformed)?;
     loaded.companions.retain(|companion| companion.is_file());
     Ok(loaded)
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Text without a byte-order mark, carriage returns or empty lines, which parsers trip over.
+fn tidied(bytes: &[u8]) -> Vec<u8> {
+    text(bytes)
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .flat_map(|line| [line, "\n"])
+        .collect::<String>()
+        .into()
 }
 
 fn checked(loaded: LoadedMesh) -> Result<LoadedMesh, String> {

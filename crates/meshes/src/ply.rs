@@ -3,10 +3,10 @@ use std::path::Path;
 use akb_geometry::Mesh;
 use nalgebra::Point3;
 use ply_rs_bw::parser::Parser;
-use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
+use ply_rs_bw::ply::{Ply, Property, PropertyAccess, PropertyAccessResult};
 
 use crate::polygons::triangulate;
-use crate::{LoadedMesh, beside, mean_color, text};
+use crate::{LoadedMesh, beside, mean_color, text, tidied};
 
 /// A vertex or a face.
 struct Record {
@@ -35,20 +35,19 @@ impl PropertyAccess for Record {
     }
 }
 
-pub fn read(mut bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
+fn parse(mut bytes: Vec<u8>) -> Result<Ply<Record>, String> {
     if text(&bytes[..bytes.len().min(64)]).contains("format ascii") {
-        let text = text(&bytes);
-        bytes = text
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .flat_map(|line| [line.trim(), "\n"])
-            .collect::<String>()
-            .into();
+        bytes = tidied(&bytes);
     }
-    let ply = Parser::<Record>::new()
-        .read_ply(&mut bytes.as_slice())
-        .map_err(|cause| format!("it is no valid PLY: {cause}"))?;
-    drop(bytes);
+    Parser::new().read_ply(&mut bytes.as_slice()).map_err(|cause| format!("it is no valid PLY: {cause}"))
+}
+
+pub fn read_points(bytes: Vec<u8>) -> Result<Vec<Point3<f32>>, String> {
+    Ok(parse(bytes)?.payload.get("vertex").into_iter().flatten().map(|vertex| vertex.position.into()).collect())
+}
+
+pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
+    let ply = parse(bytes)?;
     let records = |name: &str| ply.payload.get(name).into_iter().flatten();
     let vertices: Vec<_> = records("vertex").map(|vertex| Point3::from(vertex.position).cast()).collect();
     let mut triangles = Vec::new();

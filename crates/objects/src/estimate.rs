@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use akb_geometry::{Object, Shape, Solid, Transform};
-use nalgebra::{Isometry3, Point3, Translation3, UnitVector3, Vector3};
+use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, UnitVector3, Vector3};
 
 use crate::{JointKind, Model};
 
@@ -15,6 +15,7 @@ pub struct Estimate<F> {
     pub confident: bool,
     /// The base comes first.
     pub parts: Vec<PartEstimate>,
+    /// Each comes after the joint that moves its parent.
     pub joints: Vec<JointEstimate>,
     pub frame: PhantomData<F>,
 }
@@ -62,6 +63,29 @@ impl<F> Estimate<F> {
         Estimate { category, confidence: 1.0, confident: true, parts, joints, frame: PhantomData }.transformed(pose)
     }
 
+    /// The joint that moves a part.
+    pub fn joint_of(&self, part: usize) -> Option<&JointEstimate> {
+        self.joints.iter().find(|joint| joint.child == part)
+    }
+
+    /// For each part, the motion from where it is to where it would be with all joints closed.
+    pub fn closing_motions(&self) -> Vec<Isometry3<f64>> {
+        let mut motions = vec![Isometry3::identity(); self.parts.len()];
+        for joint in &self.joints {
+            motions[joint.child] = motions[joint.parent] * joint.motion(-joint.opening);
+        }
+        motions
+    }
+
+    /// Whether a joint's child looks the same at any opening: a cap, a knob or a wheel.
+    pub fn is_round(&self, joint: &JointEstimate) -> bool {
+        let child = &self.parts[joint.child];
+        let along = child.pose.inverse_transform_vector(&joint.axis).iamax();
+        let [a, b] = [1, 2].map(|step| child.size[(along + step) % 3]);
+        let eccentricity = (child.pose.translation.vector - joint.point.coords).cross(&joint.axis).norm();
+        joint.kind.turns() && a.min(b) > 0.88 * a.max(b) && eccentricity < 0.08 * a
+    }
+
     pub fn transformed<To>(&self, transform: &Transform<F, To>) -> Estimate<To> {
         let motion = transform.isometry;
         let (mut parts, mut joints) = (self.parts.clone(), self.joints.clone());
@@ -77,6 +101,16 @@ impl<F> Estimate<F> {
 }
 
 impl PartEstimate {
+    /// Names the same box by those of its axes that are nearest to `wanted`.
+    pub fn relabel_axes(&mut self, wanted: &UnitQuaternion<f64>) {
+        let near = (self.pose.rotation.inverse() * wanted).to_rotation_matrix().into_inner();
+        let snap = |direction: Vector3<f64>| Vector3::ith(direction.iamax(), direction[direction.iamax()].signum());
+        let z = snap(near.column(2).into());
+        let x = snap(near.column(0) - z * z.dot(&near.column(0)));
+        self.pose.rotation *= UnitQuaternion::from_basis_unchecked(&[x, z.cross(&x), z]);
+        self.size = Vector3::from([x, z.cross(&x), z].map(|axis| axis.abs().dot(&self.size)));
+    }
+
     pub fn solid(&self) -> Solid {
         Solid { pose: self.pose, shape: Shape::Cuboid { half_extents: self.size / 2.0 } }
     }

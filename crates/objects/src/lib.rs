@@ -9,6 +9,7 @@ mod model;
 mod part;
 mod physics;
 mod split;
+mod tabletop;
 
 pub use estimate::{Estimate, JointEstimate, PartEstimate};
 pub use generators::{Family, Variety, generate};
@@ -18,3 +19,4 @@ pub use model::{Model, Source};
 pub use part::{MassSource, MeshFile, Part, Piece, Stored};
 pub use physics::PartPhysics;
 pub use split::Split;
+pub use tabletop::front;

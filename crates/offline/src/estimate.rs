@@ -1,107 +1,125 @@
+use std::path::Path;
+
 use akb_cli::args::offline::EstimateArgs;
-use akb_cli::output;
-use akb_geometry::Camera;
-use akb_objects::{Estimate, JointEstimate, PartEstimate, PartPhysics};
-use akb_vision::{Frame, PixelBox, PreprocessConfig, find_objects, write_png};
-use anyhow::{Result, anyhow};
+use akb_cli::output::{print, report};
+use akb_geometry::{Camera, Cloud, Transform};
+use akb_perception::{PhysicsEstimator, PoseEstimator, Tracked, Tracker};
+use akb_vision::bag::{Bag, RecordedFrame, is_bag};
+use akb_vision::{Frame, PreprocessConfig, find_objects, write_png};
+use anyhow::{Context, Error, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::models;
+use crate::seen::Seen;
 
-struct Object {
-    estimate: Estimate<Camera>,
-    physics: Vec<PartPhysics>,
-    bbox: PixelBox,
+struct Pipeline {
+    config: PreprocessConfig,
+    pose: PoseEstimator,
+    physics: PhysicsEstimator,
+    tracker: Tracker,
 }
 
 pub fn run(args: &EstimateArgs) -> Result<()> {
-    let region = args.region.as_deref().map(str::parse).transpose().map_err(|cause: String| anyhow!(cause))?;
-    let frame = if args.overlay.is_some() {
-        Frame::read_folder(&args.input)
-    } else {
-        Frame::read_folder_without_color(&args.input)
-    }?;
+    let (input, is_cloud) = (&args.input, akb_meshes::is_cloud(&args.input));
+    let region = args.region.as_deref().map(str::parse).transpose().map_err(Error::msg::<String>)?;
+    ensure!(region.is_none() || !is_cloud, "a cloud has no pixels for --box to choose from: crop the cloud");
+    ensure!(args.viewpoint.is_empty() || is_cloud, "--viewpoint is only for clouds");
     akb_learn::prepare_runtime(1);
-    let (pose, physics) = models::both(&args.models)?;
-
-    let clouds = find_objects(&frame, &PreprocessConfig { region, ..Default::default() })?;
-    let mut objects = Vec::new();
-    for one in pose.estimate(&clouds) {
-        let physics = physics.estimate(&one.estimate, &one.features)?;
-        objects.push(Object { estimate: one.estimate, physics, bbox: clouds[one.cloud].bbox });
+    let (pose, physics) = crate::models::both(&args.models)?;
+    let mut pipeline = Pipeline {
+        config: PreprocessConfig { region, ..Default::default() },
+        pose,
+        physics,
+        tracker: Tracker::default(),
+    };
+    if is_bag(input) {
+        return recording(&mut pipeline, args);
     }
-
-    if let Some(path) = &args.overlay {
-        let estimates: Vec<_> = objects.iter().map(|object| object.estimate.clone()).collect();
-        write_png(path, &akb_report::overlay(&frame, &estimates).into())?;
+    let (frame, camera) = match args.overlay {
+        _ if is_cloud => cloud_frame(input, &args.viewpoint)?,
+        Some(_) => (Frame::read_folder(input)?, None),
+        None => (Frame::read_folder_without_color(input)?, None),
+    };
+    let mut objects = pipeline.objects(&frame, 0.0)?;
+    draw(args, &frame, &objects)?;
+    if let Some(camera) = camera {
+        objects.iter_mut().for_each(|object| object.estimate = object.estimate.transformed(&camera));
     }
-    if args.output.json {
-        let objects: Vec<_> = objects.iter().map(Object::to_json).collect();
-        output::report(
-            &json!({ "version": 1, "frame": "camera_optical", "units": "m", "objects": objects }),
-            &args.output,
-        )
-    } else if objects.is_empty() {
-        output::print("No objects. They must stand on a surface that is in view, within 2 m of the camera.")
-    } else {
-        output::print(
-            &objects.iter().enumerate().map(|(index, object)| object.to_text(index)).collect::<Vec<_>>().join("\n"),
-        )
+    let name = if camera.is_some() { "cloud" } else { "camera_optical" };
+    if args.output.json { report(&document(name, &objects), &args.output) } else { print(&text(&objects)) }
+}
+
+impl Pipeline {
+    fn objects(&mut self, frame: &Frame, time_s: f64) -> Result<Vec<Seen>> {
+        let tracked = self.tracker.update(time_s, self.pose.estimate(&find_objects(frame, &self.config)?));
+        let seen = |Tracked { id, object }| {
+            let physics = self.physics.estimate(&object.estimate, &object.features)?;
+            Ok(Seen { id, physics, bbox: object.cloud.bbox, estimate: object.estimate })
+        };
+        tracked.into_iter().map(seen).collect()
     }
 }
 
-impl Object {
-    fn to_json(&self) -> Value {
-        let Estimate { category, confidence, confident, parts, joints, .. } = &self.estimate;
-        let part = |(index, (part, physics)): (usize, (&PartEstimate, &PartPhysics))| {
-            let rows: [[f64; 4]; 4] = part.pose.to_homogeneous().transpose().into();
-            json!({
-                "name": part.name, "label": index + 1, "pose": rows, "size": part.size, "center": part.pose.translation,
-                "mass": physics.mass, "inertia": physics.inertia, "friction": physics.friction,
-            })
+/// It goes on past a bad frame, and fails at the end.
+fn recording(pipeline: &mut Pipeline, args: &EstimateArgs) -> Result<()> {
+    let (mut frames, mut last, mut faults) = (Vec::new(), None, Vec::new());
+    let spinner = akb_report::progress_count("frames");
+    for recorded in spinner.wrap_iter(Bag::open(&args.input, None)?) {
+        let RecordedFrame { stamp, frame, .. } = match recorded {
+            Ok(recorded) => recorded,
+            Err(fault) => {
+                faults.push(fault);
+                continue;
+            }
         };
-        let joint = |joint: &JointEstimate| {
-            let (key, opening) = if joint.kind.turns() {
-                ("opening_deg", joint.opening.to_degrees())
-            } else {
-                ("opening_m", joint.opening)
-            };
-            json!({
-                "type": joint.kind, "parent": parts[joint.parent].name, "child": parts[joint.child].name,
-                "axis": joint.axis, "point": joint.point, key: opening,
-            })
-        };
-        json!({
-            "category": category, "confidence": confidence, "confident": confident, "bbox": self.bbox.0,
-            "parts": parts.iter().zip(&self.physics).enumerate().map(part).collect::<Vec<_>>(),
-            "joints": joints.iter().map(joint).collect::<Vec<_>>(),
-        })
+        let objects = pipeline.objects(&frame, stamp as f64 * 1e-9)?;
+        if args.output.json {
+            frames.push(json!({ "stamp_ns": stamp, "objects": objects.iter().map(Seen::to_json).collect::<Value>() }));
+        } else {
+            spinner.suspend(|| print(&format!("At {:.3} s:\n{}", stamp as f64 * 1e-9, text(&objects))))?;
+        }
+        last = Some((frame, objects));
     }
+    spinner.finish_and_clear();
+    if let Some((frame, objects)) = last {
+        draw(args, &frame, &objects)?;
+        let mut document = document("camera_optical", &objects);
+        document["frames"] = frames.into();
+        args.output.json.then(|| report(&document, &args.output)).transpose()?;
+    }
+    match &faults[..] {
+        [] => Ok(()),
+        [only] => bail!("{only}"),
+        [first, rest @ ..] => bail!("{first}; and {} more faults", rest.len()),
+    }
+}
 
-    fn to_text(&self, index: usize) -> String {
-        let Estimate { category, confidence, confident, parts, joints, .. } = &self.estimate;
-        let verdict = match (joints.is_empty(), confident) {
-            (true, _) => "no joint shows".into(),
-            (false, true) => format!("confident ({confidence:.2})"),
-            (false, false) => format!("not confident ({confidence:.2})"),
-        };
-        let mut lines = vec![format!("{index} {category}, {verdict}, in pixels {}", self.bbox)];
-        lines.extend(parts.iter().zip(&self.physics).map(
-            |(PartEstimate { name, size, .. }, PartPhysics { mass, friction, .. })| {
-                let size = size * 1e3;
-                format!(
-                    "  {name:<9} {:.0} x {:.0} x {:.0} mm, {:.0} g, friction {friction:.2}",
-                    size.x,
-                    size.y,
-                    size.z,
-                    mass * 1e3
-                )
-            },
-        ));
-        lines.extend(joints.iter().map(|joint| {
-            let [axis, point]: [[f64; 3]; 2] = [joint.axis.into_inner().into(), joint.point.into()];
-            format!("  {:<9} open {}, axis {axis:.3?} through {point:.3?} m", joint.kind.name(), joint.opening_text())
-        }));
-        lines.join("\n")
+/// With the camera's pose in the cloud's frame, unless that is the camera's own.
+fn cloud_frame(path: &Path, viewpoint: &[f64]) -> Result<(Frame, Option<Transform<Camera, Camera>>)> {
+    let loaded = akb_meshes::read_cloud(path)?;
+    let cloud = Cloud::<Camera>::new(loaded.points);
+    let camera = match *viewpoint {
+        [] => Transform::new(loaded.viewpoint),
+        // A camera straight above the points has no upright, so it looks a little aside.
+        [x, y, z] => Transform::looking_at([x, y, z].into(), cloud.centroid().cast() + nalgebra::Vector3::y() * 1e-4),
+        _ => bail!("--viewpoint takes three numbers"),
+    };
+    let frame = Frame::of_cloud(&cloud.transformed(&camera.inverse())).with_context(|| path.display().to_string())?;
+    Ok((frame, Some(camera).filter(|camera| camera.isometry != Default::default())))
+}
+
+fn draw(args: &EstimateArgs, frame: &Frame, objects: &[Seen]) -> Result<()> {
+    let Some(path) = &args.overlay else { return Ok(()) };
+    let estimates: Vec<_> = objects.iter().map(|object| (object.id, object.estimate.clone())).collect();
+    Ok(write_png(path, &akb_report::overlay(frame, &estimates).into())?)
+}
+
+fn document(frame: &str, objects: &[Seen]) -> Value {
+    json!({ "version": 1, "frame": frame, "units": "m", "objects": objects.iter().map(Seen::to_json).collect::<Value>() })
+}
+
+fn text(objects: &[Seen]) -> String {
+    match objects {
+        [] => "No objects. They must be within 2 m of the camera, and under 0.9 m across.".into(),
+        _ => objects.iter().map(Seen::to_text).collect::<Vec<_>>().join("\n"),
     }
 }

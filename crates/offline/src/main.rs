@@ -2,8 +2,10 @@
 
 mod doctor;
 mod estimate;
+mod eval_pose;
 mod measure;
 mod models;
+mod seen;
 mod train;
 
 use std::process::ExitCode;

@@ -1,8 +1,8 @@
 use akb_cli::args::TaskName;
-use akb_cli::args::offline::{BenchArgs, BenchName, EvalCommand, StateName};
+use akb_cli::args::offline::{BenchArgs, BenchName, EvalArgs, EvalCommand, StateName};
 use akb_cli::output::report;
 use akb_experiments::pose::bench;
-use akb_experiments::{physics, policy, pose};
+use akb_experiments::{physics, policy, tracking};
 use akb_manipulation::Policy;
 use akb_objects::Split;
 use akb_sim::Task;
@@ -11,16 +11,25 @@ use anyhow::Result;
 
 use crate::models;
 
+pub const SCENES: u64 = 2000;
+
 pub fn eval(command: &EvalCommand) -> Result<()> {
     akb_learn::prepare_runtime(1);
     match command {
-        EvalCommand::Pose(args) => {
+        EvalCommand::Pose(args) => crate::eval_pose::run(args),
+        EvalCommand::Tracking(args) => {
             let estimator = models::pose(args.models.pose.as_deref())?;
-            report(&pose::evaluate(&estimator, Split::Test, args.seed, args.scenes.get()), &args.output)
+            report(
+                &tracking::evaluate(&estimator, split(args.training_objects), args.seed, scenes(args, 60)),
+                &args.output,
+            )
         }
         EvalCommand::Physics(args) => {
             let (pose, physics) = models::both(&args.models)?;
-            report(&physics::evaluate(&pose, &physics, args.seed, args.scenes.get())?, &args.output)
+            report(
+                &physics::evaluate(&pose, &physics, split(args.training_objects), args.seed, scenes(args, SCENES))?,
+                &args.output,
+            )
         }
         EvalCommand::Policy(args) => {
             let state = match args.state {
@@ -31,11 +40,19 @@ pub fn eval(command: &EvalCommand) -> Result<()> {
                 TaskName::Opening => Task::Opening,
                 TaskName::Pulling => Task::Pulling,
             };
-            let split = if args.training_objects { Split::Train } else { Split::Test };
+            let split = split(args.training_objects);
             let seeds = args.seed.into()..u64::from(args.seed) + u64::from(args.episodes.get());
             report(&policy::evaluate(&Policy::named(&args.policy)?, &state, task, split, seeds)?, &args.output)
         }
     }
+}
+
+pub fn split(training_objects: bool) -> Split {
+    if training_objects { Split::Train } else { Split::Test }
+}
+
+pub fn scenes(args: &EvalArgs, default: u64) -> u64 {
+    args.scenes.map_or(default, Into::into)
 }
 
 pub fn bench(args: &BenchArgs) -> Result<()> {
@@ -50,7 +67,9 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
         }
         BenchName::Train => {
             crate::train::use_threads(None)?;
-            report(&bench::train(&akb_files::read_yaml(&models::file(None, "pose.yaml"))?)?, &args.output)
+            let rate = |config| bench::train(&akb_files::read_yaml(&akb_files::shipped_model(config))?);
+            let (ours, papers) = (rate("pose.yaml")?, rate("pose.paper.yaml")?);
+            report(&serde_json::json!({ "samples_per_s": ours, "paper_samples_per_s": papers }), &args.output)
         }
         BenchName::Rl => {
             crate::train::use_threads(None)?;

@@ -1,11 +1,15 @@
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
-use akb_cli::args::offline::{DeviceName, TrainArgs, TrainCommand};
+use akb_cli::args::offline::{DeviceName, TrainArgs, TrainCommand, TrainPoseArgs};
 use akb_cli::output;
 use akb_experiments::physics::PhysicsTraining;
 use akb_experiments::policy::PolicyTraining;
-use akb_experiments::pose::PoseTraining;
+use akb_experiments::pose::{OwnData, PoseTraining};
+use akb_experiments::scenes::{read_labelled_frames, read_own_objects};
 use akb_experiments::supervised::Run;
+use akb_objects::Split;
+use akb_perception::pose::PoseNetwork;
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -14,15 +18,11 @@ use crate::models;
 
 /// The networks are too small to keep more busy.
 const DEFAULT_MAX_THREADS: usize = 8;
+const FEWEST_TO_SPLIT: usize = 5;
 
 pub fn run(command: &TrainCommand) -> Result<()> {
     let (weights, args) = match command {
-        TrainCommand::Pose(args) => {
-            let (mut config, run): (PoseTraining, _) = prepare(args, "pose.yaml")?;
-            config.seed = args.seed.unwrap_or(config.seed);
-            config.schedule.steps = args.steps.unwrap_or(config.schedule.steps);
-            (config.run(&run)?, args)
-        }
+        TrainCommand::Pose(args) => (train_pose(args)?, &args.common),
         TrainCommand::Physics { common: args, pose } => {
             let (mut config, run): (PhysicsTraining, _) = prepare(args, "physics.yaml")?;
             config.seed = args.seed.unwrap_or(config.seed);
@@ -37,6 +37,28 @@ pub fn run(command: &TrainCommand) -> Result<()> {
         }
     };
     output::report(&json!({ "weights": weights }), &args.output)
+}
+
+fn train_pose(args: &TrainPoseArgs) -> Result<PathBuf> {
+    let (mut config, run): (PoseTraining, _) =
+        prepare(&args.common, if args.preset.is_some() { "pose.paper.yaml" } else { "pose.yaml" })?;
+    if args.from.is_some() && args.common.config.is_none() {
+        // Another seed, or it would see the scenes that the shipped weights began with.
+        (config.seed, config.schedule.steps, config.schedule.learning_rate) = (1, 2000, 0.0005);
+    }
+    config.seed = args.common.seed.unwrap_or(config.seed);
+    config.schedule.steps = args.common.steps.unwrap_or(config.schedule.steps);
+    let mut objects = args.objects.as_deref().map(read_own_objects).transpose()?.unwrap_or_default();
+    // A handful of objects is meant to be learnt whole.
+    if objects.len() >= FEWEST_TO_SPLIT {
+        objects.retain(|model| Split::of(&model.name) == Split::Train);
+    }
+    let frames = args.frames.as_deref().map(read_labelled_frames).transpose()?.unwrap_or_default();
+    let start = args
+        .from
+        .as_ref()
+        .map(|given| PoseNetwork::load(&models::file(given.as_deref(), "pose.safetensors"), run.device));
+    config.run(OwnData { objects, frames }, start.transpose()?, &run)
 }
 
 fn prepare<Config: DeserializeOwned>(args: &TrainArgs, shipped_config: &str) -> Result<(Config, Run)> {

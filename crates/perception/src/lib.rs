@@ -2,6 +2,8 @@
 
 pub mod physics;
 pub mod pose;
+mod tracking;
 
 pub use physics::PhysicsEstimator;
 pub use pose::{Perceived, PoseEstimator};
+pub use tracking::{Tracked, Tracker};

@@ -11,9 +11,9 @@ mod sheet;
 pub use animation::Animation;
 pub use conditions::{ConditionPlot, plot_conditions};
 pub use drawing::{caption, part_color};
-pub use overlay::overlay;
+pub use overlay::{overlay, overlay_at};
 pub use plot::{Curve, plot_curves, plot_groups};
-pub use progress::progress_bar;
+pub use progress::{progress_bar, progress_count};
 pub use sheet::write_sheet;
 
 #[derive(Debug, thiserror::Error)]

@@ -10,13 +10,26 @@ use crate::drawing::{Canvas, canvas, label, label_height, part_color, rgb};
 const AXIS_COLOR: [u8; 3] = [255, 40, 90];
 const UNSURE_COLOR: [u8; 3] = [235, 235, 235];
 
-/// The frame, with each object's part boxes, joint axes and openings. What is not confident is thin and white.
-pub fn overlay(frame: &Frame, estimates: &[Estimate<Camera>]) -> RgbImage {
-    let mut image = frame.color().cloned().unwrap_or_else(|| shaded_depth(frame));
-    let pen = Pen { canvas: canvas(&mut image), intrinsics: frame.intrinsics() };
+/// The frame, with each object's id, part boxes, joint axes and openings. What is not confident is thin and white.
+pub fn overlay(frame: &Frame, estimates: &[(u32, Estimate<Camera>)]) -> RgbImage {
+    overlay_at(frame, estimates, [frame.depth().width(), frame.depth().height()])
+}
+
+/// The same, stretched to another size.
+pub fn overlay_at(frame: &Frame, estimates: &[(u32, Estimate<Camera>)], [width, height]: [u32; 2]) -> RgbImage {
+    let picture = frame.color().cloned().unwrap_or_else(|| shaded_depth(frame));
+    let mut image = image::imageops::resize(&picture, width, height, image::imageops::FilterType::Triangle);
+    let Intrinsics { fx, fy, cx, cy, .. } = *frame.intrinsics();
+    let [across, down] =
+        [(width, picture.width()), (height, picture.height())].map(|(new, old)| f64::from(new) / f64::from(old));
+    let (cx, cy) = ((cx + 0.5) * across - 0.5, (cy + 0.5) * down - 0.5);
+    let pen = Pen {
+        canvas: canvas(&mut image),
+        intrinsics: &Intrinsics { width, height, fx: fx * across, fy: fy * down, cx, cy },
+    };
     // In reverse, so that the first and most certain lie on top.
-    for (index, estimate) in estimates.iter().enumerate().rev() {
-        pen.object(index, estimate);
+    for (id, estimate) in estimates.iter().rev() {
+        pen.object(*id, estimate);
     }
     drop(pen);
     image
@@ -42,7 +55,7 @@ struct Pen<'a> {
 }
 
 impl Pen<'_> {
-    fn object(&self, index: usize, estimate: &Estimate<Camera>) {
+    fn object(&self, id: u32, estimate: &Estimate<Camera>) {
         let width = if estimate.confident { (self.intrinsics.height / 300).max(1) } else { 1 };
         let mut pixels = Vec::new();
         for (part_index, part) in estimate.parts.iter().enumerate() {
@@ -55,7 +68,7 @@ impl Pen<'_> {
             }
             pixels.extend(corners.iter().filter_map(|corner| self.pixel(corner)));
         }
-        let mut text = format!("{index} {}", estimate.category);
+        let mut text = format!("{id} {}", estimate.category);
         for joint in &estimate.joints {
             self.axis(estimate, joint, width + 1);
             text += &format!(", {} {}", joint.kind.name(), joint.opening_text());
@@ -109,6 +122,6 @@ mod tests {
         let model = generate(Family::Box, 0, &Family::Box.variety());
         let estimate = Estimate::from_model(&model, &camera.inverse(), &[1.0]);
         let hinge = intrinsics.project(&estimate.joints[0].point).unwrap();
-        assert_eq!(overlay(&frame, &[estimate])[(hinge.x.round() as u32, hinge.y.round() as u32)].0, AXIS_COLOR);
+        assert_eq!(overlay(&frame, &[(1, estimate)])[(hinge.x.round() as u32, hinge.y.round() as u32)].0, AXIS_COLOR);
     }
 }

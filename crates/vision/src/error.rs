@@ -26,4 +26,6 @@ pub enum FrameError {
     Uncalibrated(Intrinsics),
     #[error("the 2D box {region} is empty or lies outside the {width}x{height} image")]
     BoxOutside { region: PixelBox, width: u32, height: u32 },
+    #[error("the cloud cannot be used: {0}")]
+    Cloud(&'static str),
 }

@@ -92,7 +92,7 @@ fn read_depth(path: &Path, units_per_meter: f32) -> Result<DepthImage, FrameErro
     Ok(DepthImage::new(depth.width(), depth.height(), depth.iter().map(|&units| f32::from(units) * unit).collect()))
 }
 
-fn read_png(path: &Path) -> Result<DynamicImage, FrameError> {
+pub fn read_png(path: &Path) -> Result<DynamicImage, FrameError> {
     let file = fs_err::File::open(path).map_err(FileError::from)?;
     if file.metadata().map_err(FileError::from)?.len() == 0 {
         return Err(FileError::Empty { path: path.into() }.into());

@@ -7,9 +7,10 @@ mod frame;
 mod images;
 mod intrinsics;
 mod preprocess;
+mod projection;
 
 pub use error::FrameError;
-pub use folder::write_png;
+pub use folder::{read_png, write_png};
 pub use frame::Frame;
 pub use images::{DepthImage, MAX_IMAGE_SIDE, RawImage, decode_color};
 pub use intrinsics::Intrinsics;

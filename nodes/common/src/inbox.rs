@@ -61,6 +61,11 @@ impl<T: Send + Sync + 'static> Inbox<T> {
         self.0.borrow().messages.back().cloned()
     }
 
+    /// The kept message with the least `cost`.
+    pub fn least(&self, cost: impl Fn(&T) -> f64) -> Option<Arc<T>> {
+        self.0.borrow().messages.iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).cloned()
+    }
+
     /// How many messages have come, those that were never looked at too.
     pub fn received(&self) -> u64 {
         self.0.borrow().received

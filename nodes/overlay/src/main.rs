@@ -76,6 +76,7 @@ impl Images {
     async fn draw(&mut self, node: &Node, articulation: &Articulation) -> Result<Image> {
         let header = &articulation.header;
         let estimates = Vec::<Estimate<Camera>>::from_message(&articulation.objects)?;
+        let estimates: Vec<_> = articulation.objects.iter().map(|object| object.id).zip(estimates).collect();
         let depth =
             self.depths.at(&header.stamp, PATIENCE).await.context("an estimate's depth image did not reach us")?;
         let color = self.color_for(node, &depth).await;

@@ -87,7 +87,7 @@ impl Perception {
             (self.placement.pose(calibration, header).await).map_err(|error| Ending::NoTransform(error.to_string()))?;
         let objects = articulation.objects.iter().zip(&physics.objects).map(|(object, physics)| {
             let estimate = Estimate::<Camera>::from_message(object)?.transformed(&to_base);
-            anyhow::Ok(SeenObject { estimate, physics: Vec::from_message(&physics.parts)? })
+            anyhow::Ok(SeenObject { id: object.id, estimate, physics: Vec::from_message(&physics.parts)? })
         });
         objects.collect::<Result<_, _>>().map_err(|error| Ending::NoPerception(format!("{error:#}")))
     }

@@ -43,7 +43,7 @@ impl Pursuer {
             self.perception.refuse_recordings()?;
         }
         let target = select_target(&frames, &state)?;
-        progress.borrow_mut().result.target = convert::articulated_object(&target.estimate, &[]);
+        progress.borrow_mut().result.target = convert::articulated_object(target.id, &target.estimate, &[]);
         progress.borrow_mut().result.target_physics = target.physics.to_message();
 
         let change = (goal.change != 0.0).then_some(goal.change);

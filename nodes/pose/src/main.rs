@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use akb_node::convert::{self, FromMessage};
 use akb_node::{ModelSettings, Node, topics};
-use akb_perception::PoseEstimator;
+use akb_perception::{PoseEstimator, Tracked, Tracker};
 use akb_vision::ObjectCloud;
 use anyhow::Result;
 use r2r::akbnet_msgs::msg::{Articulation, ObjectClouds};
@@ -24,14 +24,18 @@ async fn serve(node: Node) -> Result<()> {
     let markers = node.publisher(&topics::MARKERS)?;
     let points = node.publisher(&topics::POINTS)?;
 
-    let process = |ObjectClouds { header, objects }: &ObjectClouds| {
-        let clouds = Vec::<ObjectCloud>::from_message(objects)?;
-        let perceived = estimator.estimate(&clouds);
-        let objects = perceived.iter().map(|object| convert::articulated_object(&object.estimate, &object.features));
+    let mut tracker = Tracker::default();
+    let mut process = |ObjectClouds { header, objects }: &ObjectClouds| {
+        let perceived = estimator.estimate(&Vec::<ObjectCloud>::from_message(objects)?);
+        let tracked = tracker.update(convert::nanoseconds(&header.stamp) as f64 * 1e-9, perceived);
+        let objects = tracked
+            .iter()
+            .map(|Tracked { id, object }| convert::articulated_object(*id, &object.estimate, &object.features));
         articulation.publish(&Articulation { header: header.clone(), objects: objects.collect() })?;
-        markers.publish(&markers::markers(header, perceived.iter().map(|object| &object.estimate)))?;
+        markers.publish(&markers::markers(header, tracked.iter().map(|one| (one.id, &one.object.estimate))))?;
         if points.get_inter_process_subscription_count()? > 0 {
-            let labelled = perceived.iter().flat_map(|object| clouds[object.cloud].points.iter().zip(&object.labels));
+            let labelled =
+                tracked.iter().flat_map(|Tracked { object, .. }| object.cloud.points.iter().zip(&object.labels));
             points.publish(&points::colored_by_part(header, labelled))?;
         }
         Ok(())

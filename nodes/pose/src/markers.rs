@@ -1,4 +1,4 @@
-//! Part boxes, joint axes and their openings, for RViz.
+//! Names, part boxes, joint axes and their openings, for RViz.
 
 use akb_geometry::Camera;
 use akb_node::convert::ToMessage;
@@ -14,9 +14,10 @@ const DOUBTFUL_COLOR: [u8; 3] = [170, 170, 170];
 const AXIS_OVERHANG: f64 = 1.4;
 
 /// Each array replaces all markers, so that a subscriber that missed one is left with nothing stale.
-pub fn markers<'a>(header: &Header, estimates: impl IntoIterator<Item = &'a Estimate<Camera>>) -> MarkerArray {
+pub fn markers<'a>(header: &Header, estimates: impl IntoIterator<Item = (u32, &'a Estimate<Camera>)>) -> MarkerArray {
     let mut markers = vec![Marker { action: Marker::DELETEALL as i32, ..blank("", 0) }];
-    for estimate in estimates {
+    for (id, estimate) in estimates {
+        markers.push(name_tag(id, estimate));
         markers.extend(estimate.parts.iter().enumerate().map(|(index, part)| part_box(part, index)));
         markers.extend(estimate.joints.iter().flat_map(|joint| axis_and_label(joint, estimate)));
     }
@@ -24,6 +25,21 @@ pub fn markers<'a>(header: &Header, estimates: impl IntoIterator<Item = &'a Esti
         (marker.header, marker.id) = (header.clone(), id);
     }
     MarkerArray { markers }
+}
+
+/// In front of the base, where its box does not hide it.
+fn name_tag(id: u32, estimate: &Estimate<Camera>) -> Marker {
+    let base = &estimate.parts[0];
+    let center = base.pose.translation.vector;
+    let place = center * (1.0 - base.size.norm() / 2.0 / center.norm());
+    let (text, color) = (format!("{id}:{}", estimate.category), rgba([255; 3], 1.0));
+    Marker {
+        pose: at(place.into()),
+        scale: Vector3::repeat(0.025).to_message(),
+        text,
+        color,
+        ..blank("names", Marker::TEXT_VIEW_FACING as i32)
+    }
 }
 
 fn part_box(part: &PartEstimate, index: usize) -> Marker {
@@ -97,8 +113,8 @@ mod tests {
     #[test]
     fn stale_markers() {
         let mut shown = BTreeSet::new();
-        for (estimates, expected) in [(vec![with_lids(2)], 7), (vec![with_lids(0)], 1), (vec![], 0)] {
-            for marker in markers(&Header::default(), &estimates).markers {
+        for (estimates, expected) in [(vec![with_lids(2)], 8), (vec![with_lids(0)], 2), (vec![], 0)] {
+            for marker in markers(&Header::default(), (1..).zip(&estimates)).markers {
                 match marker.action == Marker::DELETEALL as i32 {
                     true => shown.clear(),
                     false => assert!(shown.insert((marker.ns, marker.id))),
@@ -110,7 +126,7 @@ mod tests {
 
     #[test]
     fn an_axis_runs_along_its_hinge_and_tells_its_opening() {
-        let markers = markers(&Header::default(), [&with_lids(1)]).markers;
+        let markers = markers(&Header::default(), [(1, &with_lids(1))]).markers;
         let [.., axis, label] = &markers[..] else { panic!("too few markers") };
         let [tail, tip] = &axis.points[..] else { panic!("an arrow has two points") };
         assert!((tip.y - 0.14).abs() < 1e-9 && (tail.y + 0.14).abs() < 1e-9 && tip.z == 0.7);

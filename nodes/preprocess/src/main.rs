@@ -1,6 +1,7 @@
 //! The preprocess node: each depth image becomes one cloud for each object in it.
 
 mod arrivals;
+mod robot;
 
 use std::process::ExitCode;
 
@@ -12,6 +13,7 @@ use r2r::akbnet_msgs::msg::ObjectClouds;
 use serde::{Deserialize, Serialize};
 
 use self::arrivals::Arrivals;
+use self::robot::Robot;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,7 +40,7 @@ impl Settings {
         ensure!(are_positive, "max_depth, max_object_size and max_objects must be positive");
         let region =
             (!self.r#box.is_empty()).then(|| self.r#box.parse()).transpose().map_err(|cause: String| anyhow!(cause))?;
-        Ok(PreprocessConfig { region, max_depth, max_object_size, max_objects })
+        Ok(PreprocessConfig { region, max_depth, max_object_size, max_objects, robot: Vec::new() })
     }
 }
 
@@ -48,7 +50,7 @@ fn main() -> ExitCode {
 
 async fn serve(node: Node) -> Result<()> {
     let settings: Settings = node.parameters()?;
-    let config = settings.config()?;
+    let (mut config, robot) = (settings.config()?, Robot::new(&node)?);
     let output = node.publisher(&topics::CLOUDS)?;
     let mut intrinsics = IntrinsicsSubscriber::new(&node, settings.reliable)?;
     let mut depths = node.newest(&topics::DEPTH.reliable_if(settings.reliable))?;
@@ -56,6 +58,7 @@ async fn serve(node: Node) -> Result<()> {
     loop {
         tokio::select! {
             depth = depths.next() => {
+                config.robot = robot.body(&depth.header).await.unwrap_or_default();
                 let outcome = intrinsics.frame(&depth, None).await.and_then(|frame| {
                     let objects = find_objects(&frame, &config)?.to_message();
                     Ok(output.publish(&ObjectClouds { header: depth.header.clone(), objects })?)

@@ -9,7 +9,7 @@ use super::{OutputArgs, TaskName};
 
 #[derive(Debug, Subcommand)]
 pub enum OfflineCommand {
-    /// Find the parts, joints and physics of the objects in a frame
+    /// Find the parts, joints and physics of the objects in a frame, a recording or a cloud
     Estimate(EstimateArgs),
     /// Train a network, or resume the training in --out
     #[command(subcommand)]
@@ -23,12 +23,15 @@ pub enum OfflineCommand {
 
 #[derive(Debug, Args)]
 pub struct EstimateArgs {
-    /// A folder with depth.png, camera.json and, optionally, color.png
+    /// A frame folder (depth.png, camera.json and, optionally, color.png), an MCAP or rosbag2, or a PLY or PCD cloud
     pub input: PathBuf,
+    /// Where the camera was, for a cloud that is not in its optical frame. The cloud's z must then be up
+    #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', allow_hyphen_values = true)]
+    pub viewpoint: Vec<f64>,
     /// Take all that stands in this part of the image as one object
     #[arg(long = "box", value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
     pub region: Option<String>,
-    /// Save a picture of the result
+    /// Save a picture of the result; of a recording, its last frame
     #[arg(long, value_name = "PNG")]
     pub overlay: Option<PathBuf>,
     #[command(flatten)]
@@ -50,7 +53,7 @@ pub struct ModelArgs {
 #[derive(Debug, Subcommand)]
 pub enum TrainCommand {
     /// Parts and joints, from rendered scenes
-    Pose(TrainArgs),
+    Pose(TrainPoseArgs),
     /// Mass, inertia and friction, from a pose network's features
     Physics {
         #[command(flatten)]
@@ -86,6 +89,29 @@ pub struct TrainArgs {
     pub output: OutputArgs,
 }
 
+#[derive(Debug, Args)]
+pub struct TrainPoseArgs {
+    #[command(flatten)]
+    pub common: TrainArgs,
+    #[arg(long, conflicts_with = "config")]
+    pub preset: Option<Preset>,
+    /// Also train on the URDFs below this folder, but for the fifth that is kept for testing
+    #[arg(long, value_name = "DIR")]
+    pub objects: Option<PathBuf>,
+    /// Also train on the labelled frame folders below this folder
+    #[arg(long, value_name = "DIR")]
+    pub frames: Option<PathBuf>,
+    /// Fine-tune these weights, or the shipped ones, with a short and gentle schedule
+    #[arg(long, value_name = "FILE", num_args = 0..=1, conflicts_with = "preset")]
+    pub from: Option<Option<PathBuf>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Preset {
+    /// The sizes, losses and schedule of the AKB-48 paper
+    Paper,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum DeviceName {
     Cpu,
@@ -95,7 +121,9 @@ pub enum DeviceName {
 #[derive(Debug, Subcommand)]
 pub enum EvalCommand {
     /// The paper's errors of parts and joints
-    Pose(EvalArgs),
+    Pose(EvalPoseArgs),
+    /// How steadily a still lid is tracked, and how closely one that swings
+    Tracking(EvalArgs),
     /// The errors of mass, inertia and friction
     Physics(EvalArgs),
     /// The success of the whole simulated arm, from its home pose
@@ -135,9 +163,31 @@ pub enum StateName {
 }
 
 #[derive(Debug, Args)]
+pub struct EvalPoseArgs {
+    #[command(flatten)]
+    pub common: EvalArgs,
+    /// Render the URDFs below this folder, but for any that the network was trained on
+    #[arg(long, value_name = "DIR")]
+    pub objects: Option<PathBuf>,
+    /// Use the labelled frame folders below this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "objects")]
+    pub frames: Option<PathBuf>,
+    /// Only these generated families, such as box,laptop
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with_all = ["objects", "frames"])]
+    pub family: Vec<String>,
+    /// Where the sheet of the worst cases goes [default: in ~/.cache/akbnet/pictures]
+    #[arg(long, value_name = "PNG")]
+    pub sheet: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
 pub struct EvalArgs {
-    #[arg(long, default_value = "2000")]
-    pub scenes: NonZeroU64,
+    /// [default: 2000, or 60 for tracking]
+    #[arg(long)]
+    pub scenes: Option<NonZeroU64>,
+    /// Use generated objects of the training split, so that tuning leaves the test objects unseen
+    #[arg(long)]
+    pub training_objects: bool,
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use akb_arm::{MAX_GRIPPER_WIDTH_M, home};
+use akb_arm::{MAX_GRIPPER_WIDTH_M, Panda, home};
 use akb_geometry::{Random, seeded};
 use akb_manipulation::{FRAMES_PER_GOAL, Policy, SeenObject};
 use akb_objects::Split;
@@ -24,13 +24,23 @@ pub enum State {
 impl State {
     fn perceive(&self, scenario: &Scenario, scene: &Scene, sensor_noise: &mut Random) -> Result<Vec<SeenObject>> {
         let Self::Predicted(estimators) = self else {
-            return Ok(vec![SeenObject { estimate: scenario.true_estimate(), physics: scenario.true_physics() }]);
+            return Ok(vec![SeenObject {
+                id: 0,
+                estimate: scenario.true_estimate(),
+                physics: scenario.true_physics(),
+            }]);
         };
         let (pose, physics) = &**estimators;
-        let clouds = find_objects(&capture(&scene.solids(), false, sensor_noise)?, &PreprocessConfig::default())?;
+        let (arm, to_camera) = (scene.arm_state(), camera_pose().inverse().isometry);
+        let robot =
+            Panda::get().solids(&arm.joints, arm.gripper_width_m).map(|solid| solid.moved(&to_camera)).collect();
+        let clouds = find_objects(
+            &capture(&scene.solids(), false, sensor_noise)?,
+            &PreprocessConfig { robot, ..Default::default() },
+        )?;
         let objects = pose.estimate(&clouds).into_iter().map(|perceived| {
             let physics = physics.estimate(&perceived.estimate, &perceived.features)?;
-            Ok(SeenObject { estimate: perceived.estimate.transformed(&camera_pose()), physics })
+            Ok(SeenObject { id: 0, estimate: perceived.estimate.transformed(&camera_pose()), physics })
         });
         objects.collect()
     }

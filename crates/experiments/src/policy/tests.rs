@@ -1,4 +1,4 @@
-use akb_files::{read_yaml, share_dir};
+use akb_files::{read_yaml, shipped_model};
 use akb_learn::Device;
 use akb_manipulation::Policy;
 use akb_objects::Split;
@@ -22,7 +22,7 @@ fn the_shipped_policy_and_the_script_open_both_kinds_from_true_state() {
 fn training_resumes_and_its_barely_trained_policy_loads_but_fails() {
     let folder = tempfile::tempdir().unwrap();
     let run = Run::new(folder.path(), Device::Cpu);
-    let mut config: PolicyTraining = read_yaml(&share_dir().join("models/policy.yaml")).unwrap();
+    let mut config: PolicyTraining = read_yaml(&shipped_model("policy.yaml")).unwrap();
     (config.steps, config.validation_episodes, config.trainer.warm_up_episodes) = (50, 2, 1);
     config.run(&run).unwrap();
     config.steps = 200;

@@ -88,7 +88,7 @@ impl PolicyTraining {
     }
 
     fn check(&self) -> Result<()> {
-        ensure!(self.seed < u32::MAX.into(), "seed must be below {}", u32::MAX);
+        ensure!(self.seed < u64::from(u32::MAX), "seed must be below {}", u32::MAX);
         ensure!(self.steps > 0 && self.validate_every > 0, "steps and validate_every must be positive");
         ensure!(self.validation_episodes >= 2, "validation_episodes must be at least 2, one for each task");
         self.trainer.check().map_err(|rule| anyhow!(rule))

@@ -1,20 +1,19 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use akb_learn::Adam;
-use akb_objects::Split;
 use akb_perception::{PhysicsEstimator, PoseEstimator};
 use akb_vision::{DepthImage, Frame, Intrinsics, PreprocessConfig, RawImage, find_objects};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use tch::Device;
 
-use super::{PoseTask, PoseTraining, Scene};
+use super::{OwnData, PoseTask, PoseTraining};
 use crate::median;
+use crate::scenes::Stage;
 use crate::supervised::{Task, take_step};
 
 const FRAME_TIME: Duration = Duration::from_secs(3);
-const TRAIN_TIME: Duration = Duration::from_secs(8);
+const TRAIN_TIME: Duration = Duration::from_secs(5);
 
 /// Medians. Nothing is carried from one frame to the next.
 #[derive(Serialize)]
@@ -28,16 +27,9 @@ pub struct FrameTimes {
     pub frame_ms: f64,
 }
 
-#[derive(Serialize)]
-pub struct TrainRate {
-    pub samples_per_s: f64,
-}
-
-/// A cluttered table, through a RealSense's lens.
+/// Five objects on a table, through a RealSense's lens.
 pub fn generated_frame() -> Result<Frame> {
-    Scene::draw_through(Some(Intrinsics::centered(1280, 720, 915.0)), Split::Test, 0, 0)
-        .frame
-        .context("the scene is empty")
+    Ok(Stage::busy_table(0).shoot(true, &mut akb_geometry::seeded(0, 0)).context("the scene is empty")?.frame)
 }
 
 pub fn frame(frame: &Frame, pose: &PoseEstimator, physics: &PhysicsEstimator) -> Result<FrameTimes> {
@@ -65,15 +57,16 @@ pub fn frame(frame: &Frame, pose: &PoseEstimator, physics: &PhysicsEstimator) ->
     Ok(FrameTimes { objects, preprocess_ms, pose_ms, frame_ms })
 }
 
-pub fn train(config: &PoseTraining) -> Result<TrainRate> {
+/// Samples a second, with the rendering of their scenes.
+pub fn train(config: &PoseTraining) -> Result<f64> {
     // A small pool, because filling it happens once in a training and is not what is timed.
-    let mut task = PoseTask::new(&PoseTraining { pool: 1000, ..config.clone() }, Device::Cpu)?;
-    let mut adam = Adam::orthogonalizing(task.parameters());
+    let mut task = PoseTask::new(&PoseTraining { pool: 1000, ..config.clone() }, OwnData::default(), Device::Cpu)?;
+    let mut adam = config.schedule.optimizer(task.parameters());
     take_step(&mut task, &mut adam, 0, 1e-4)?;
     let (began, mut steps) = (Instant::now(), 0);
     while began.elapsed() < TRAIN_TIME {
         steps += 1;
         take_step(&mut task, &mut adam, steps, 1e-4)?;
     }
-    Ok(TrainRate { samples_per_s: steps as f64 * config.schedule.batch as f64 / began.elapsed().as_secs_f64() })
+    Ok(steps as f64 * config.schedule.batch as f64 / began.elapsed().as_secs_f64())
 }

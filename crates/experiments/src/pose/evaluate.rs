@@ -1,155 +1,200 @@
-//! The paper's metrics, on generated scenes.
+//! Runs the estimator on scenes whose truth is known, and sums up its errors.
 
-use akb_geometry::Camera;
-use akb_objects::{Estimate, PartEstimate, Split};
+use std::collections::BTreeMap;
+
 use akb_perception::{Perceived, PoseEstimator};
-use akb_vision::{PreprocessConfig, find_objects};
-use nalgebra::{Point3, Vector3};
 use serde::Serialize;
 
-use super::Scene;
+use super::errors::{Comparison, Errors, compare};
+use crate::scenes::{Owner, Scene};
 
-/// A joint is visibly open from this angle or distance on, when each of its parts covers this solid angle: 200 pixels
-/// at a focal length of 600.
+/// A joint is visibly open from this angle or distance on, when each of its parts covers this many pixels.
 const MIN_ANGLE: f64 = 15.0 * std::f64::consts::PI / 180.0;
 const MIN_TRAVEL: f64 = 0.015;
-const MIN_SOLID_ANGLE: f64 = 200.0 / (600.0 * 600.0);
-/// Along each side of a box, for its overlap with another.
-const OVERLAP_SAMPLES: u32 = 12;
+const MIN_PIXELS: f64 = 200.0;
+const WRONG_AXIS_DEG: f64 = 15.0;
 
-/// How far one estimate is from the truth. Those of parts are means over the parts.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Errors {
-    pub rotation_deg: f64,
-    pub translation_m: f64,
-    pub iou: f64,
-    pub axis_deg: f64,
-    /// From the middle of the true hinge to the estimated axis. Like the next, only for joints that turn.
-    pub location_m: Option<f64>,
-    pub opening_deg: Option<f64>,
-    pub opening_m: Option<f64>,
+/// What became of one object.
+pub struct Outcome {
+    pub scene: u64,
+    pub category: String,
+    pub is_closed: bool,
+    pub is_confident: bool,
+    /// Those that are visibly open or, of a closed object, all. `None` is one that was missed.
+    pub joints: Vec<Option<Comparison>>,
+    /// The joints that are open, but not visibly.
+    pub left_out: usize,
+    /// How many joints were estimated, and how many of them are no true joint, of the wrong type, or far off.
+    pub claimed: usize,
+    pub wrong: usize,
+}
+
+#[derive(Default)]
+pub struct Outcomes {
+    pub objects: Vec<Outcome>,
+    /// For each cloud of no articulated object, whether a joint was confidently claimed for it.
+    pub clutter: Vec<bool>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Scores {
+    /// Those that are visibly open. All that follows is about them.
+    pub joints: usize,
+    /// The share of the open joints that are not visibly so.
+    pub left_out: f64,
+    /// The share that was found with the right type. The errors are means over those.
+    pub type_accuracy: f64,
+    #[serde(flatten)]
+    pub mean: Errors,
+    /// With zero for each joint that was missed.
+    pub iou_with_misses: f64,
+    /// The share of their objects that is confident.
+    pub confident: f64,
+    /// The share of all joints of confident objects that is wrong.
+    pub confident_but_wrong: f64,
 }
 
 #[derive(Debug, Serialize)]
 pub struct PoseReport {
-    pub scenes: u64,
-    /// Scenes whose joint is visibly open. The rest of the figures are about these.
-    pub visibly_open: usize,
-    /// The share that was found with the right type of joint. The errors are about these.
-    pub type_accuracy: f64,
     #[serde(flatten)]
-    pub mean: Errors,
+    pub all: Scores,
     pub median: Errors,
-    pub confident_share: f64,
-    pub confident_mean: Errors,
-    /// The share of closed objects and of clutter for which a joint was confidently claimed.
-    pub false_joint_share: f64,
+    pub of_the_confident: Errors,
+    pub closed_objects: Scores,
+    /// The share of the clutter for which a joint was confidently claimed.
+    pub false_joints: f64,
+    pub by_family: BTreeMap<String, Scores>,
 }
 
-pub fn evaluate(estimator: &PoseEstimator, split: Split, seed: u64, scenes: u64) -> PoseReport {
-    let (mut visibly_open, mut found, mut jointless, mut false_joints) = (0, Vec::new(), 0, 0);
-    for index in akb_report::progress_bar(scenes, "scenes").wrap_iter(0..scenes) {
-        let scene = Scene::draw(split, seed, index);
-        let (object, mut others) = perceive(estimator, &scene);
-        if scene.truth.joints[0].opening == 0.0 {
-            others.extend(object);
-        } else if is_visibly_open(&scene) {
-            visibly_open += 1;
-            found.extend(
-                object.and_then(|one| Some((Errors::between(&one.estimate, &scene.truth)?, one.estimate.confident))),
-            );
+impl Outcomes {
+    pub fn add(&mut self, estimator: &PoseEstimator, scene: &Scene, number: u64) {
+        let perceived = estimator.estimate(&scene.clouds(None));
+        let clutter = perceived.iter().filter(|one| owners(one, scene).next().is_none());
+        self.clutter.extend(clutter.map(|one| one.estimate.confident));
+        for (index, truth) in scene.objects.iter().enumerate().filter(|(_, truth)| truth.is_scored) {
+            let found = of_object(&perceived, scene, index).map(|one| &one.estimate);
+            let joints = &truth.estimate.joints;
+            let compared =
+                found.map_or(vec![None; joints.len()], |found| compare(found, &truth.estimate, truth.is_foreign));
+            let shows = |part: usize| {
+                scene.pixels(|owner| usize::from(owner.object) == index && usize::from(owner.part) == part)
+                    >= MIN_PIXELS
+            };
+            let is_closed = joints.iter().all(|joint| joint.opening == 0.0);
+            let counted = joints.iter().zip(&compared).filter(|(joint, _)| {
+                (is_closed || joint.opening >= if joint.kind.turns() { MIN_ANGLE } else { MIN_TRAVEL })
+                    && shows(joint.parent)
+                    && shows(joint.child)
+            });
+            let counted: Vec<_> = counted.map(|(_, comparison)| *comparison).collect();
+            let right = compared
+                .iter()
+                .flatten()
+                .filter(|one| one.is_right_type && one.errors.axis_deg <= WRONG_AXIS_DEG)
+                .count();
+            let claimed = found.map_or(0, |found| found.joints.len());
+            self.objects.push(Outcome {
+                scene: number,
+                category: truth.estimate.category.clone(),
+                is_closed,
+                is_confident: found.is_some_and(|found| found.confident),
+                left_out: joints.iter().filter(|joint| is_closed || joint.opening > 0.0).count() - counted.len(),
+                joints: counted,
+                claimed,
+                wrong: claimed - right,
+            });
         }
-        jointless += others.len();
-        false_joints += others.iter().filter(|other| other.estimate.confident).count();
     }
-    let all: Vec<_> = found.iter().map(|(errors, _)| *errors).collect();
-    let confident: Vec<_> = found.iter().filter(|(_, confident)| *confident).map(|(errors, _)| *errors).collect();
-    let share = |some: usize, of: usize| some as f64 / of.max(1) as f64;
-    let mean = |values: &mut [f64]| values.iter().sum::<f64>() / values.len() as f64;
-    PoseReport {
-        scenes,
-        visibly_open,
-        type_accuracy: share(all.len(), visibly_open),
-        mean: Errors::summarize(&all, mean),
-        median: Errors::summarize(&all, crate::median),
-        confident_share: share(confident.len(), visibly_open),
-        confident_mean: Errors::summarize(&confident, mean),
-        false_joint_share: share(false_joints, jointless),
-    }
-}
 
-/// What is made of the cloud that holds most of the scene's object, and of the clouds that hold none of it.
-pub fn perceive(estimator: &PoseEstimator, scene: &Scene) -> (Option<Perceived>, Vec<Perceived>) {
-    let clouds = scene
-        .frame
-        .as_ref()
-        .and_then(|frame| find_objects(frame, &PreprocessConfig::default()).ok())
-        .unwrap_or_default();
-    let on_object = |one: &Perceived| {
-        clouds[one.cloud].points.iter().step_by(16).filter(|point| scene.part_at(&point.cast()).is_some()).count()
-    };
-    let (clutter, pieces): (Vec<_>, Vec<_>) =
-        estimator.estimate(&clouds).into_iter().partition(|one| on_object(one) == 0);
-    (pieces.into_iter().max_by_key(on_object), clutter)
-}
-
-fn is_visibly_open(scene: &Scene) -> bool {
-    let (joint, intrinsics) = (&scene.truth.joints[0], &scene.view.intrinsics);
-    let solid_angle =
-        |part| scene.part_image().filter(|&seen| seen == Some(part)).count() as f64 / (intrinsics.fx * intrinsics.fy);
-    joint.opening >= if joint.kind.turns() { MIN_ANGLE } else { MIN_TRAVEL }
-        && [joint.parent, joint.child].into_iter().all(|part| solid_angle(part) >= MIN_SOLID_ANGLE)
-}
-
-impl Errors {
-    /// Of the first joint. `None` unless the estimate has the truth's parts and type of joint.
-    pub fn between(estimate: &Estimate<Camera>, truth: &Estimate<Camera>) -> Option<Self> {
-        let (joint, true_joint) = (estimate.joints.first()?, truth.joints.first()?);
-        if joint.kind != true_joint.kind || estimate.parts.len() != truth.parts.len() {
-            return None;
+    pub fn report(&self) -> PoseReport {
+        let (closed, open): (Vec<_>, Vec<_>) = self.objects.iter().partition(|outcome| outcome.is_closed);
+        let mut by_family = BTreeMap::<_, Vec<_>>::new();
+        open.iter().for_each(|&outcome| by_family.entry(outcome.category.clone()).or_default().push(outcome));
+        PoseReport {
+            all: Scores::new(&open),
+            median: Errors::summarize(&right_types(open.iter().copied()), crate::median),
+            of_the_confident: Errors::summarize(
+                &right_types(open.iter().copied().filter(|outcome| outcome.is_confident)),
+                mean,
+            ),
+            closed_objects: Scores::new(&closed),
+            false_joints: share(self.clutter.iter().filter(|&&is_claimed| is_claimed).count(), self.clutter.len()),
+            by_family: by_family.into_iter().map(|(family, outcomes)| (family, Scores::new(&outcomes))).collect(),
         }
-        let over_parts = |error: fn(&PartEstimate, &PartEstimate) -> f64| {
-            estimate.parts.iter().zip(&truth.parts).map(|(a, b)| error(a, b)).sum::<f64>() / truth.parts.len() as f64
-        };
-        let (turns, opening) = (joint.kind.turns(), (joint.opening - true_joint.opening).abs());
-        Some(Self {
-            rotation_deg: over_parts(|a, b| a.pose.rotation.angle_to(&b.pose.rotation).to_degrees()),
-            translation_m: over_parts(|a, b| (a.pose.translation.vector - b.pose.translation.vector).norm()),
-            iou: over_parts(intersection_over_union),
-            axis_deg: joint.axis.angle(&true_joint.axis).to_degrees(),
-            location_m: turns.then(|| (true_joint.point - joint.point).cross(&joint.axis).norm()),
-            opening_deg: turns.then(|| opening.to_degrees()),
-            opening_m: (!turns).then_some(opening),
-        })
     }
 
-    fn summarize(all: &[Self], statistic: impl Fn(&mut [f64]) -> f64) -> Self {
-        let of = |error: fn(&Self) -> Option<f64>| {
-            let mut values: Vec<_> = all.iter().filter_map(error).collect();
-            (!values.is_empty()).then(|| statistic(&mut values))
+    /// The scenes that went worst, each with what went wrong: confident mistakes, then large errors, then misses.
+    pub fn worst(&self, count: usize) -> Vec<(u64, String)> {
+        let verdict = |outcome: &Outcome| {
+            let verdicts = outcome.joints.iter().map(|joint| match joint {
+                None => (20.0, "missed".into()),
+                Some(one) if !one.is_right_type => (90.0, "wrong type".into()),
+                Some(one) => (
+                    one.errors.axis_deg.max(one.errors.rotation_deg),
+                    format!("axis {:.0}°, parts {:.0}°", one.errors.axis_deg, one.errors.rotation_deg),
+                ),
+            });
+            let (badness, text): (f64, String) = verdicts.max_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some((
+                badness * if outcome.is_confident { 3.0 } else { 1.0 },
+                outcome.scene,
+                format!("{}: {text}", outcome.category),
+            ))
         };
+        let mut all: Vec<_> = self.objects.iter().filter(|outcome| !outcome.is_closed).filter_map(verdict).collect();
+        all.sort_by(|a, b| b.0.total_cmp(&a.0));
+        all.into_iter().take(count).map(|(_, scene, text)| (scene, text)).collect()
+    }
+}
+
+impl Scores {
+    fn new(outcomes: &[&Outcome]) -> Self {
+        let sum = |count: fn(&Outcome) -> usize| outcomes.iter().map(|outcome| count(outcome)).sum::<usize>();
+        let (joints, left_out, right) =
+            (sum(|one| one.joints.len()), sum(|one| one.left_out), right_types(outcomes.iter().copied()));
         Self {
-            rotation_deg: of(|one| Some(one.rotation_deg)).unwrap_or(f64::NAN),
-            translation_m: of(|one| Some(one.translation_m)).unwrap_or(f64::NAN),
-            iou: of(|one| Some(one.iou)).unwrap_or(f64::NAN),
-            axis_deg: of(|one| Some(one.axis_deg)).unwrap_or(f64::NAN),
-            location_m: of(|one| one.location_m),
-            opening_deg: of(|one| one.opening_deg),
-            opening_m: of(|one| one.opening_m),
+            joints,
+            left_out: share(left_out, left_out + joints),
+            type_accuracy: share(right.len(), joints),
+            mean: Errors::summarize(&right, mean),
+            iou_with_misses: right.iter().map(|errors| errors.iou).sum::<f64>() / joints.max(1) as f64,
+            confident: share(
+                sum(|one| usize::from(one.is_confident && !one.joints.is_empty())),
+                sum(|one| usize::from(!one.joints.is_empty())),
+            ),
+            confident_but_wrong: share(
+                sum(|one| one.wrong * usize::from(one.is_confident)),
+                sum(|one| one.claimed * usize::from(one.is_confident)),
+            ),
         }
     }
 }
 
-/// Samples the smaller box on a grid.
-fn intersection_over_union(a: &PartEstimate, b: &PartEstimate) -> f64 {
-    let (small, large) = if a.size.product() < b.size.product() { (a, b) } else { (b, a) };
-    let n = OVERLAP_SAMPLES;
-    let sample = |index: u32| {
-        let place = Vector3::new(index % n, index / n % n, index / n / n)
-            .map(|step| (f64::from(step) + 0.5) / f64::from(n) - 0.5);
-        small.pose * Point3::from(place.component_mul(&small.size))
-    };
-    let inside = (0..n.pow(3)).filter(|&index| large.solid().distance(&sample(index)) <= 0.0).count();
-    let shared = small.size.product() * inside as f64 / f64::from(n.pow(3));
-    shared / (a.size.product() + b.size.product() - shared)
+fn right_types<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<Errors> {
+    outcomes
+        .flat_map(|outcome| outcome.joints.iter().flatten())
+        .filter(|one| one.is_right_type)
+        .map(|one| one.errors)
+        .collect()
+}
+
+fn share(some: usize, of: usize) -> f64 {
+    some as f64 / of.max(1) as f64
+}
+
+fn mean(values: &mut [f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Of some of its points.
+fn owners<'a>(perceived: &'a Perceived, scene: &'a Scene) -> impl Iterator<Item = Owner> + 'a {
+    perceived.cloud.points.iter().step_by(8).filter_map(|point| Some(scene.owner_at(&point.cast())?.0))
+}
+
+/// The estimate that holds most of one of the scene's objects.
+pub fn of_object<'a>(perceived: &'a [Perceived], scene: &Scene, object: usize) -> Option<&'a Perceived> {
+    let counted = perceived
+        .iter()
+        .map(|one| (owners(one, scene).filter(|owner| usize::from(owner.object) == object).count(), one));
+    counted.filter(|(count, _)| *count > 0).max_by_key(|(count, _)| *count).map(|(_, one)| one)
 }

@@ -1,15 +1,16 @@
-//! Training and evaluating the pose network, on rendered scenes that pass through the real preprocessing.
+//! Training and evaluating the pose network, on scenes that pass through the real preprocessing.
 
 pub mod bench;
-mod clutter;
+mod errors;
 mod evaluate;
 mod loss;
 mod sample;
-mod scene;
+mod supply;
 mod train;
 
-pub use evaluate::{Errors, PoseReport, evaluate, perceive};
-pub use scene::Scene;
+pub use errors::{Errors, compare};
+pub use evaluate::{Outcomes, PoseReport, Scores, of_object};
+pub use supply::OwnData;
 pub use train::{PoseTask, PoseTraining};
 
 #[cfg(test)]

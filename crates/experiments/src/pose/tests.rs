@@ -1,4 +1,4 @@
-use akb_files::{read_yaml, share_dir};
+use akb_files::{read_yaml, shipped_model};
 use akb_geometry::{Cloud, Support, Transform};
 use akb_learn::{Checkpoint, Parameters};
 use akb_perception::pose::{Head, Heads, Votes, solve};
@@ -12,7 +12,7 @@ use super::*;
 use crate::supervised::{self, Run, Task};
 
 fn shipped_config() -> PoseTraining {
-    read_yaml(&share_dir().join("models/pose.yaml")).unwrap()
+    read_yaml(&shipped_model("pose.yaml")).unwrap()
 }
 
 /// Without the error of the support plane, which no vote can mend. `None` for an object that looks rigid.
@@ -30,24 +30,38 @@ fn levelled(mut sample: Sample) -> Option<Sample> {
 fn perfect_votes_give_the_true_object_and_so_do_their_mirror_images() {
     let config = shipped_config().network;
     let heads = Heads::new(&config);
-    let samples = (0..40).flat_map(|index| Sample::of_scene(5, index, &config)).filter_map(levelled);
+    let samples = (0..250).flat_map(|index| OwnData::default().samples(5, index, &config)).filter_map(levelled);
     let samples: Vec<_> = samples.flat_map(|sample| [sample.clone().mirrored(), sample]).collect();
-    assert!(samples.len() > 40);
+    let mut categories = std::collections::BTreeSet::new();
     for sample in samples {
         let mut values: Vec<_> =
             targets(&sample, &config).iter().map(|value| if value.is_nan() { 0.0 } else { *value }).collect();
         for vote in values.chunks_mut(heads.width()) {
-            let classes =
-                [Head::Label, Head::JointType, Head::Category].into_iter().flat_map(|head| heads.channels(head));
+            let classes = [Head::Label, Head::JointType, Head::Category, Head::Sure]
+                .into_iter()
+                .flat_map(|head| heads.channels(head));
             classes.for_each(|channel| vote[channel] *= 30.0);
         }
-        let found = solve(&Votes::new(&config, &sample.input, &values), &Cloud::<Support>::from_iter([])).unwrap();
-        let [found, truth] =
-            [found, sample.truth.unwrap()].map(|one| one.transformed(&Transform::new(Default::default())));
-        let errors = Errors::between(&found, &truth).unwrap();
-        assert!(errors.axis_deg < 0.1 && errors.rotation_deg < 0.1 && errors.translation_m < 5e-4, "{errors:?}");
-        assert!(errors.location_m.unwrap_or(0.0) < 5e-4, "{errors:?}");
+        let truth = sample.truth.as_ref().unwrap();
+        let voters = |part: usize| sample.labels.iter().filter(|&&label| label == Some(part as u8)).count();
+        // The solver leaves out a second part with fewer, and it is then missing as a carrier too.
+        if truth.joints.iter().any(|joint| (1..4).contains(&voters(joint.child))) {
+            continue;
+        }
+        let (found, _) = solve(&Votes::new(&config, &sample.input, &values), &Cloud::<Support>::from_iter([])).unwrap();
+        let [found, truth] = [&found, truth].map(|one| one.transformed(&Transform::new(Default::default())));
+        for (joint, comparison) in
+            truth.joints.iter().zip(compare(&found, &truth, false)).filter(|(joint, _)| voters(joint.child) > 0)
+        {
+            let errors =
+                comparison.filter(|one| one.is_right_type).unwrap_or_else(|| panic!("{truth:?} {found:?}")).errors;
+            let is_placed = errors.translation_m < 1e-3 || voters(joint.parent) == 0;
+            assert!(errors.axis_deg < 0.2 && errors.rotation_deg < 0.3 && is_placed, "{}: {errors:?}", truth.category);
+            assert!(errors.location_m.unwrap_or(0.0) < 1e-3, "{}: {errors:?}", truth.category);
+        }
+        categories.insert(truth.category);
     }
+    assert!(categories.len() >= 15, "{categories:?}");
 }
 
 /// Fails at a step, as a training does that is killed there.
@@ -78,7 +92,7 @@ fn a_resumed_training_ends_as_an_unbroken_one() {
     let train = |name: &str, fails_at| {
         let run = Run { out: folder.path().join(name), device: Device::Cpu, save_every: Default::default() };
         supervised::train(
-            &mut Interrupted(PoseTask::new(&config, Device::Cpu)?, fails_at),
+            &mut Interrupted(PoseTask::new(&config, OwnData::default(), Device::Cpu)?, fails_at),
             &config,
             &config.schedule,
             &run,

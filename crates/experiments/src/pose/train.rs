@@ -1,19 +1,19 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use akb_files::Version;
 use akb_geometry::seeded;
 use akb_learn::{Checkpoint, Parameters, training_precision};
-use akb_objects::Family;
 use akb_perception::pose::{Heads, NetworkConfig, PoseNetwork};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rand::RngExt;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tch::{Device, Kind, Tensor};
 
 use super::loss::{losses, targets};
 use super::sample::Sample;
+use super::supply::OwnData;
 use crate::supervised::{self, Run, Schedule, Task};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,12 +26,29 @@ pub struct PoseTraining {
     pub uses_per_scene: u64,
     /// Batches are drawn from this many of the newest scenes. Each takes about 30 kB.
     pub pool: u64,
+    pub squared_losses: bool,
     pub network: NetworkConfig,
 }
 
 impl PoseTraining {
-    pub fn run(&self, run: &Run) -> Result<PathBuf> {
-        supervised::train(&mut PoseTask::new(self, run.device)?, self, &self.schedule, run)
+    /// With `start`, that network is trained on in place of a new one.
+    pub fn run(&self, own: OwnData, start: Option<PoseNetwork>, run: &Run) -> Result<PathBuf> {
+        let names: Vec<_> = own
+            .frames
+            .iter()
+            .flat_map(|frame| &frame.objects)
+            .map(|truth| &truth.name)
+            .chain(own.objects.iter().map(|model| &model.name))
+            .cloned()
+            .collect();
+        let origin = start.as_ref().map(PoseNetwork::fingerprint);
+        let config =
+            Self { network: start.as_ref().map_or(&self.network, |start| &start.config).clone(), ..self.clone() };
+        let mut task = PoseTask::new(&config, own, run.device)?;
+        task.network = start.unwrap_or(task.network);
+        task.network.trained_on.extend(names.iter().cloned());
+        // Among the settings, so that a training does not resume from another start or on other data.
+        supervised::train(&mut task, &(&config, origin, akb_files::digest(names.join("\n"))), &self.schedule, run)
     }
 }
 
@@ -39,39 +56,43 @@ pub struct PoseTask {
     config: PoseTraining,
     network: PoseNetwork,
     precision: Kind,
-    /// The samples of the scenes up to `rendered`.
+    data: Arc<OwnData>,
+    /// The samples of the scenes up to `rendered`, and the source of the next.
     pool: VecDeque<Vec<Sample>>,
     rendered: u64,
+    supply: Option<Box<dyn Iterator<Item = Vec<Sample>>>>,
 }
 
 impl PoseTask {
-    pub fn new(config: &PoseTraining, device: Device) -> Result<Self> {
+    pub fn new(config: &PoseTraining, own: OwnData, device: Device) -> Result<Self> {
         config.schedule.check()?;
         config.network.check().map_err(|rule| anyhow!(rule))?;
         ensure!(config.uses_per_scene > 0, "uses_per_scene must be at least 1");
         ensure!((32..=1_000_000).contains(&config.pool), "pool must be from 32 to 1000000");
-        for family in [Family::Box, Family::Drawer].map(Family::name) {
-            ensure!(config.network.categories.iter().any(|one| one.name == family), "categories must include {family}");
-        }
-        let network = PoseNetwork::new(config.network.clone(), config.seed, device);
         Ok(Self {
             config: config.clone(),
-            network,
+            network: PoseNetwork::new(config.network.clone(), config.seed, device),
             precision: training_precision(device),
+            data: own.into(),
             pool: VecDeque::new(),
             rendered: 0,
+            supply: None,
         })
     }
 
-    /// Renders the scenes that are due by `step`, and forgets the oldest.
-    fn refresh_pool(&mut self, step: u64) {
+    /// Takes the scenes that are due by `step`, and forgets the oldest.
+    fn refresh_pool(&mut self, step: u64) -> Result<()> {
         let PoseTraining { seed, schedule, uses_per_scene, pool, network, .. } = &self.config;
         // A head start, so that the first scenes are not learnt by heart.
-        let due = (pool / 16).max(32) + step * schedule.batch as u64 / uses_per_scene;
-        let scenes = self.rendered.max(due.saturating_sub(*pool))..due;
-        self.pool.par_extend(scenes.into_par_iter().map(|index| Sample::of_scene(*seed, index, network)));
+        let due = (pool / 32).max(32) + step * schedule.batch as u64 / uses_per_scene;
+        let first = self.rendered.max(due.saturating_sub(*pool));
+        let supply = self.supply.get_or_insert_with(|| Box::new(self.data.supply(*seed, first, network)));
+        for _ in first..due {
+            self.pool.push_back(supply.next().context("the rendering of scenes has failed")?);
+        }
         self.pool.drain(..self.pool.len().saturating_sub(*pool as usize));
         self.rendered = due;
+        Ok(())
     }
 }
 
@@ -87,7 +108,7 @@ impl Task for PoseTask {
     }
 
     fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>> {
-        self.refresh_pool(step);
+        self.refresh_pool(step)?;
         let mut random = seeded(self.config.seed, u64::MAX - step);
         let (mut inputs, mut wanted) = (Vec::new(), Vec::new());
         while inputs.len() < self.config.schedule.batch {
@@ -99,7 +120,10 @@ impl Task for PoseTask {
                 inputs.push(sample.input);
             }
         }
-        let votes = self.network.forward(&inputs, self.precision).votes;
-        Ok(losses(&votes, &wanted, &Heads::new(&self.config.network)))
+        if self.config.network.dropout > 0.0 {
+            tch::manual_seed(random.random::<u32>().into());
+        }
+        let votes = self.network.forward(&inputs, self.precision, true).votes;
+        Ok(losses(&votes, &wanted, &Heads::new(&self.config.network), self.config.squared_losses))
     }
 }

@@ -1,22 +1,25 @@
 use std::path::Path;
 
-use akb_geometry::{Camera, Cloud, Support};
+use akb_geometry::{Camera, Cloud};
 use akb_learn::CheckpointError;
 use akb_objects::Estimate;
 use akb_vision::ObjectCloud;
 use nalgebra::{DMatrixView, DVector};
 use tch::{Device, Kind, Tensor};
 
+use super::segments::Segment;
 use super::{Input, PoseNetwork, Votes, rigid, solve};
 
 /// A point further than this from every part's box, in metres, is shown as background.
 const LABEL_REACH: f64 = 0.02;
+/// With this share of its voters on the background, a cloud is taken apart and looked at again.
+const SHARED_CLOUD: f64 = 0.12;
 
-/// What was made of one cloud.
+/// What was made of one object.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Perceived {
-    /// The index of that cloud.
-    pub cloud: usize,
+    /// Its own points, without those of a neighbour that touches it.
+    pub cloud: ObjectCloud,
     pub estimate: Estimate<Camera>,
     /// The part of each of the cloud's points; `None` is background.
     pub labels: Vec<Option<u8>>,
@@ -35,53 +38,87 @@ impl PoseEstimator {
     }
 
     pub fn new(network: PoseNetwork) -> Self {
-        let hash = floats(&network.parameters.flat())
-            .iter()
-            .fold(0u32, |hash, weight| hash.wrapping_mul(31).wrapping_add(weight.to_bits()));
-        // 24 bits, which a float holds exactly.
-        Self { fingerprint: (hash >> 8) as f32, network }
+        Self { fingerprint: network.fingerprint(), network }
     }
 
-    /// The most confident come first. Clouds that are nearly empty give nothing.
+    pub fn trained_on(&self) -> &[String] {
+        &self.network.trained_on
+    }
+
+    /// The most confident come first. Clouds that are nearly empty give nothing, and faint ones only a confident joint.
     pub fn estimate(&self, clouds: &[ObjectCloud]) -> Vec<Perceived> {
-        let config = &self.network.config;
-        let (indices, inputs): (Vec<_>, Vec<_>) =
-            clouds.iter().enumerate().filter_map(|(index, cloud)| Some((index, Input::new(cloud, config)?))).unzip();
-        if inputs.is_empty() {
-            return Vec::new();
+        let mut perceived = Vec::new();
+        for (first, background) in self.look(clouds) {
+            let Some(background) = background else {
+                perceived.push(first);
+                continue;
+            };
+            let [own, rest] = [false, true].map(|side| first.cloud.select(|index| background[index] == side));
+            // What is left over may be contents or noise, so it too has to show a joint, unless it reaches the support.
+            let stands = rest.points.iter().filter(|point| rest.support.height(point) < 0.02).count() > 20;
+            let is_high = rest.points.iter().filter(|point| rest.support.height(point) > 0.02).count() > 60;
+            let rest = ObjectCloud { is_faint: rest.is_faint || !(stands && is_high), ..rest };
+            let [again, neighbor] =
+                [&own, &rest].map(|cloud| self.look(std::slice::from_ref(cloud)).pop().map(|(found, _)| found));
+            let labels = first
+                .labels
+                .iter()
+                .zip(&background)
+                .filter(|(_, is_background)| !**is_background)
+                .map(|(label, _)| *label)
+                .collect();
+            let better = again.filter(|again| again.estimate.confidence > first.estimate.confidence);
+            perceived.extend([better.unwrap_or(Perceived { cloud: own, labels, ..first })].into_iter().chain(neighbor));
         }
-        let output = tch::no_grad(|| self.network.forward(&inputs, Kind::Float));
-        let perceive = |(row, (index, input)): (i64, (usize, &Input))| {
-            let (values, features) = (floats(&output.votes.get(row)), floats(&output.features.get(row)));
-            let (votes, cloud) =
-                (Votes::new(config, input, &values), clouds[index].points.transformed(&input.to_support));
-            let estimate = solve(&votes, &cloud).unwrap_or_else(|| rigid::enclose(&cloud, &votes.centers));
-            Perceived {
-                cloud: index,
-                labels: labels(&estimate, &cloud),
-                features: self.pool(&estimate, &votes, &features),
-                estimate: estimate.transformed(&input.to_support.inverse()),
-            }
-        };
-        let mut perceived: Vec<_> = (0..).zip(indices.into_iter().zip(&inputs)).map(perceive).collect();
+        perceived.retain(|one| one.estimate.confident || !one.cloud.is_faint);
         perceived.sort_by(|a, b| b.estimate.confidence.total_cmp(&a.estimate.confidence));
         perceived
     }
 
-    /// The mean features of the centres on each part.
-    fn pool(&self, estimate: &Estimate<Support>, votes: &Votes, features: &[f32]) -> Vec<Vec<f32>> {
-        let by_center = DMatrixView::from_slice(features, self.network.config.vote_width, votes.centers.len());
-        let labels = std::iter::once(0).chain(votes.moving_parts().into_iter().map(|(label, _)| label));
-        let pooled = |label| {
-            let weights = DVector::from_fn(votes.centers.len(), |center, _| votes.on_part(center, label) as f32 + 1e-6);
-            (by_center * &weights / weights.sum()).iter().copied().chain([self.fingerprint]).collect()
+    /// One object in each cloud. If much of the cloud is something else, it comes with which points those are.
+    fn look(&self, clouds: &[ObjectCloud]) -> Vec<(Perceived, Option<Vec<bool>>)> {
+        let config = &self.network.config;
+        let (clouds, inputs): (Vec<_>, Vec<_>) =
+            clouds.iter().filter_map(|cloud| Some((cloud, Input::new(cloud, config)?))).unzip();
+        if inputs.is_empty() {
+            return Vec::new();
+        }
+        let output = tch::no_grad(|| self.network.forward(&inputs, Kind::Float, false));
+        let perceive = |(row, (cloud, input)): (i64, (&ObjectCloud, &Input))| {
+            let (values, features) = (floats(&output.votes.get(row)), floats(&output.features.get(row)));
+            let (votes, points) = (Votes::new(config, input, &values), cloud.points.transformed(&input.to_support));
+            let everything = || vec![Segment { depth: 0, weights: vec![1.0; votes.centers.len()] }];
+            let (estimate, segments) =
+                solve(&votes, &points).unwrap_or_else(|| (rigid::enclose(&points, &votes.centers), everything()));
+            let foreign = (0..votes.centers.len()).filter(|&center| votes.depth(center).is_none()).count();
+            let is_shared = !estimate.joints.is_empty() && foreign as f64 > SHARED_CLOUD * votes.centers.len() as f64;
+            let background = is_shared
+                .then(|| points.iter().map(|point| votes.depth(votes.nearest(&point.cast())).is_none()).collect());
+            let (labels, features) =
+                (labels(&estimate, &points), segments.iter().map(|segment| self.pool(segment, &features)).collect());
+            (
+                Perceived {
+                    cloud: cloud.clone(),
+                    labels,
+                    features,
+                    estimate: estimate.transformed(&input.to_support.inverse()),
+                },
+                background,
+            )
         };
-        labels.take(estimate.parts.len()).map(pooled).collect()
+        (0..).zip(clouds.into_iter().zip(&inputs)).map(perceive).collect()
+    }
+
+    /// The mean features of the voters on a part.
+    fn pool(&self, Segment { weights, .. }: &Segment, features: &[f32]) -> Vec<f32> {
+        let by_voter = DMatrixView::from_slice(features, features.len() / weights.len(), weights.len());
+        let weights = DVector::from_iterator(weights.len(), weights.iter().map(|&weight| weight as f32 + 1e-6));
+        (by_voter * &weights / weights.sum()).iter().copied().chain([self.fingerprint]).collect()
     }
 }
 
 /// Each point goes to the part whose box has the nearest surface. An open drawer lies partly within its base's box.
-fn labels(estimate: &Estimate<Support>, cloud: &Cloud<Support>) -> Vec<Option<u8>> {
+pub(crate) fn labels<F>(estimate: &Estimate<F>, cloud: &Cloud<F>) -> Vec<Option<u8>> {
     let solids: Vec<_> = estimate.parts.iter().map(|part| part.solid()).collect();
     let label = |point: &nalgebra::Point3<f32>| {
         let near = (0..)

@@ -7,9 +7,9 @@ use super::NetworkConfig;
 /// NOCS are coordinates in the closed object's bounding box, from -0.5 to 0.5 along each axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Head {
-    /// Background, then each part.
+    /// The background, the base, a part that moves on the base, or one that moves on such a part.
     Label,
-    /// Three for each label.
+    /// Three for each label but the background.
     Nocs,
     /// Of the joint that moves the point's part, in the order of `JointKind::ALL`.
     JointType,
@@ -23,24 +23,35 @@ pub enum Head {
     Category,
     /// The direction of the object's front, in the support plane.
     Front,
+    /// That direction at four times its angle, which shows how the object's sides lie even if its front does not.
+    Sides,
     /// The logarithm of the closed object's size.
     Size,
     /// The lower and upper corners of the point's part, in NOCS.
     PartBox,
     /// In radians for a joint that turns.
     Opening,
+    /// The middle of the hinge, in NOCS.
+    Hinge,
+    /// The log-odds that the point lies on a face of its part's box.
+    OnFace,
+    /// The log-odds that the point's own votes on the front and the axis are right.
+    Sure,
 }
+
+/// How many joints deep a part may be.
+pub const MAX_DEPTH: usize = 2;
 
 /// Where each head lies in the network's output.
 #[derive(Clone, Debug)]
 pub struct Heads {
-    starts: [usize; 12],
+    starts: [usize; 16],
 }
 
 impl Heads {
     pub fn new(config: &NetworkConfig) -> Self {
-        let labels = config.parts + 1;
-        let widths = [labels, 3 * labels, 4, 1, 3, 3, config.categories.len() + 1, 2, 3, 6, 1];
+        let widths =
+            [MAX_DEPTH + 2, 3 * (MAX_DEPTH + 1), 4, 1, 3, 3, config.categories.len() + 1, 2, 2, 3, 6, 1, 3, 1, 1];
         Self { starts: std::array::from_fn(|head| widths[..head].iter().sum()) }
     }
 
@@ -48,9 +59,9 @@ impl Heads {
         self.starts[head as usize]..self.starts[head as usize + 1]
     }
 
-    /// The NOCS channels of one part.
-    pub fn nocs(&self, part: usize) -> Range<usize> {
-        let start = self.channels(Head::Nocs).start + 3 * (part + 1);
+    /// The NOCS channels of a part that is `depth` joints from the base.
+    pub fn nocs(&self, depth: usize) -> Range<usize> {
+        let start = self.channels(Head::Nocs).start + 3 * depth;
         start..start + 3
     }
 

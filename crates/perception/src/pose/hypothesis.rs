@@ -3,11 +3,10 @@ use nalgebra::{DVector, Isometry3, Point3, Translation3, UnitVector3, Vector3};
 use akb_geometry::Bounds;
 use akb_objects::{JointEstimate, JointKind, PartEstimate};
 
-/// A joint between the base and a part. The solver does not change these.
+/// A joint, which moves the part after those of the links before it. The solver does not change these.
 #[derive(Clone, Copy)]
 pub struct Link {
-    /// The part's index among the network's labels.
-    pub part: usize,
+    pub parent: usize,
     pub kind: JointKind,
     /// In the `Object` frame.
     pub axis: UnitVector3<f64>,
@@ -59,11 +58,11 @@ impl Hypothesis {
     /// From the `Object` frame to the `Support` frame, for the base and then for each link's part.
     pub fn motions(&self, links: &[Link]) -> Vec<Isometry3<f64>> {
         let base = Isometry3::new(Vector3::new(self.position[0], self.position[1], 0.0), Vector3::z() * self.yaw);
-        let moved = links
-            .iter()
-            .zip(&self.joints)
-            .map(|(link, (point, opening))| base * link.kind.motion(&link.axis, &self.at(point), *opening));
-        std::iter::once(base).chain(moved).collect()
+        let mut motions = vec![base];
+        for (link, (point, opening)) in links.iter().zip(&self.joints) {
+            motions.push(motions[link.parent] * link.kind.motion(&link.axis, &self.at(point), *opening));
+        }
+        motions
     }
 
     /// Unnamed.
@@ -76,16 +75,16 @@ impl Hypothesis {
         self.boxes.iter().zip(motions).map(part).collect()
     }
 
-    pub fn joints(&self, links: &[Link], base: &Isometry3<f64>) -> Vec<JointEstimate> {
+    pub fn joints(&self, links: &[Link], motions: &[Isometry3<f64>]) -> Vec<JointEstimate> {
         let joint = |(index, link): (usize, &Link)| {
             let ((point, opening), middle) = (self.joints[index], self.at(&self.boxes[index + 1].center()));
             let on_hinge = self.at(&point) + link.axis.scale(link.axis.dot(&(middle - self.at(&point))));
-            let point = base * if link.kind.turns() { on_hinge } else { middle };
+            let point = motions[link.parent] * if link.kind.turns() { on_hinge } else { middle };
             JointEstimate {
                 kind: link.kind,
-                parent: 0,
+                parent: link.parent,
                 child: index + 1,
-                axis: base * link.axis,
+                axis: motions[link.parent] * link.axis,
                 point,
                 opening: opening.max(0.0),
             }

@@ -15,9 +15,9 @@ pub struct Input {
     pub to_support: Transform<Camera, Support>,
     /// Metres in a unit: twice the points' root-mean-square distance from their centroid.
     pub scale: f32,
-    /// The points that vote. The first of them are the coarse centres too.
+    /// The points that vote. The first of them are the fine centres, and the first of those the coarse ones.
     pub centers: Vec<Point3<f32>>,
-    /// From each centre to its neighbours in the cloud.
+    /// From each fine centre to its neighbours in the cloud.
     pub offsets: Vec<Vector3<f32>>,
     /// For each coarse centre, its neighbours among `centers`.
     pub groups: Vec<u16>,
@@ -45,11 +45,18 @@ impl Input {
                 among_points.nearest(center, config.fine.neighbors).map(move |n| points[n] - points[center])
             })
             .collect();
-        let centers: Vec<_> = chosen.iter().map(|&center| points[center]).collect();
+        let mut centers: Vec<_> = chosen.iter().map(|&center| points[center]).collect();
         let among_centers = Neighbors::new(&centers);
+        centers.extend(points.iter().cycle().take(config.voters - config.fine.centers));
         let groups =
             (0..config.coarse.centers).flat_map(|center| among_centers.nearest(center, config.coarse.neighbors));
         Some(Self { to_support, scale, offsets, groups: groups.map(|index| index as u16).collect(), centers })
+    }
+
+    /// Left and right exchanged, as the camera sees them.
+    pub fn mirror(&mut self) {
+        self.centers.iter_mut().for_each(|center| center.x = -center.x);
+        self.offsets.iter_mut().for_each(|offset| offset.x = -offset.x);
     }
 
     /// Where the camera is, in metres.

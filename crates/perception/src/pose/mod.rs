@@ -2,20 +2,25 @@
 
 mod config;
 mod estimator;
+mod faces;
 mod heads;
 mod hypothesis;
 mod input;
 mod neighbors;
 mod network;
+mod proposal;
 mod rigid;
+mod segments;
 mod solver;
 mod votes;
 
 pub use config::{Category, Level, NetworkConfig};
-pub(crate) use estimator::floats;
 pub use estimator::{Perceived, PoseEstimator};
-pub use heads::{Head, Heads};
+pub(crate) use estimator::{floats, labels};
+pub(crate) use faces::Faces;
+pub use heads::{Head, Heads, MAX_DEPTH};
 pub use input::Input;
 pub use network::{Output, PoseNetwork};
+pub(crate) use solver::MIN_CONFIDENCE;
 pub use solver::solve;
 pub use votes::Votes;

@@ -3,35 +3,37 @@ use std::path::Path;
 use akb_learn::{Checkpoint, CheckpointError, LayerNorm, Linear, Mlp, ParameterBuilder, Parameters, SelfAttention};
 use tch::{Device, Kind, Tensor};
 
-use super::{Heads, Input, NetworkConfig};
+use super::{Heads, Input, NetworkConfig, floats};
 
 const FILE_KIND: &str = "pose";
-const FILE_VERSION: u32 = 1;
+const FILE_VERSION: u32 = 2;
 /// Brings the offsets to a centre's neighbours to about unit size.
 const OFFSET_GAIN: f32 = 10.0;
 /// A centre's position, and what is known of the whole view: its scale, and the camera's elevation and distance.
 const PLACE_WIDTH: i64 = 6;
 
-/// A PointNet++ with two set abstractions, attention among the coarse centres, and propagation back to the fine ones.
+/// A PointNet++: set abstractions, attention among the coarse centres, and propagation back to the voters.
 pub struct PoseNetwork {
     pub config: NetworkConfig,
     pub parameters: Parameters,
+    /// The names of the users' objects that it was trained on.
+    pub trained_on: Vec<String>,
     device: Device,
     fine: Mlp,
     fine_place: Mlp,
     coarse_neighbor: Linear,
     coarse_center: Linear,
-    coarse: Linear,
+    coarse: Mlp,
     coarse_place: Mlp,
     attention: Vec<SelfAttention>,
     attention_norm: LayerNorm,
-    from_coarse: Linear,
-    from_fine: Linear,
-    vote: Linear,
+    global: Option<(Mlp, Propagation)>,
+    to_fine: Propagation,
+    to_voters: Option<Propagation>,
     heads: Linear,
 }
 
-/// Both are `[clouds, fine centres, channels]`.
+/// Both are `[clouds, voters, channels]`.
 pub struct Output {
     /// Laid out as `Heads` says.
     pub votes: Tensor,
@@ -39,30 +41,65 @@ pub struct Output {
     pub features: Tensor,
 }
 
+/// Joins the features of a coarser level with those of a finer one.
+struct Propagation {
+    from_above: Linear,
+    from_here: Linear,
+    rest: Vec<Linear>,
+}
+
+impl Propagation {
+    fn new(builder: &mut ParameterBuilder, name: &str, [above, here]: [i64; 2], widths: &[i64]) -> Self {
+        Self {
+            from_above: Linear::new(builder, &format!("{name}.above"), above, widths[0]),
+            from_here: Linear::new(builder, &format!("{name}.here"), here, widths[0]),
+            rest: (1..widths.len())
+                .map(|n| Linear::new(builder, &format!("{name}.{n}"), widths[n - 1], widths[n]))
+                .collect(),
+        }
+    }
+
+    /// The first layer is linear, so it is applied before `spread` multiplies the rows.
+    fn forward(&self, above: &Tensor, here: &Tensor, spread: impl Fn(Tensor) -> Tensor) -> Tensor {
+        let joined = (self.from_here.forward(here) + spread(self.from_above.forward(above))).relu_();
+        self.rest.iter().fold(joined, |features, layer| layer.forward(&features).relu_())
+    }
+}
+
 impl PoseNetwork {
     /// `config` must have passed its `check`.
     pub fn new(config: NetworkConfig, seed: u64, device: Device) -> Self {
         let mut builder = ParameterBuilder::new(seed, device);
         let b = &mut builder;
-        let ([fine_hidden, fine], [coarse_hidden, coarse]) =
-            (config.fine.widths.map(|width| width as i64), config.coarse.widths.map(|width| width as i64));
-        let vote = config.vote_width as i64;
+        let [to_coarse, to_fine, to_voters] = &config.propagation;
+        let [fine_widths, coarse_widths, global, to_coarse, to_fine, to_voters] =
+            [&config.fine.widths, &config.coarse.widths, &config.global, to_coarse, to_fine, to_voters]
+                .map(|widths| widths.iter().map(|&width| width as i64).collect::<Vec<_>>());
+        let last = |widths: &[i64], otherwise| widths.last().copied().unwrap_or(otherwise);
+        let [fine, coarse, at_fine] = [&fine_widths, &coarse_widths, &to_fine].map(|widths| last(widths, 0));
         Self {
-            fine: Mlp::new(b, "fine", &[3, fine_hidden, fine]),
+            fine: Mlp::new(b, "fine", &[&[3], &fine_widths[..]].concat()),
             fine_place: Mlp::new(b, "fine_place", &[PLACE_WIDTH, fine, fine]),
-            coarse_neighbor: Linear::new(b, "coarse_neighbor", fine, coarse_hidden),
-            coarse_center: Linear::new(b, "coarse_center", fine, coarse_hidden),
-            coarse: Linear::new(b, "coarse", coarse_hidden, coarse),
+            coarse_neighbor: Linear::new(b, "coarse_neighbor", fine, coarse_widths[0]),
+            coarse_center: Linear::new(b, "coarse_center", fine, coarse_widths[0]),
+            coarse: Mlp::new(b, "coarse", &coarse_widths),
             coarse_place: Mlp::new(b, "coarse_place", &[PLACE_WIDTH, coarse, coarse]),
             attention: (0..config.attention_layers)
                 .map(|n| SelfAttention::new(b, &format!("attention.{n}"), coarse, config.attention_heads as i64))
                 .collect(),
             attention_norm: LayerNorm::new(b, "attention_norm", coarse),
-            from_coarse: Linear::new(b, "from_coarse", coarse, vote),
-            from_fine: Linear::new(b, "from_fine", fine, vote),
-            vote: Linear::new(b, "vote", vote, vote),
-            heads: Linear::new(b, "heads", vote, Heads::new(&config).width() as i64),
+            global: global.last().map(|&width| {
+                (
+                    Mlp::new(b, "global", &[&[coarse], &global[..]].concat()),
+                    Propagation::new(b, "to_coarse", [width, coarse], &to_coarse),
+                )
+            }),
+            to_fine: Propagation::new(b, "to_fine", [last(&to_coarse, coarse), fine], &to_fine),
+            to_voters: (!to_voters.is_empty())
+                .then(|| Propagation::new(b, "to_voters", [at_fine, PLACE_WIDTH], &to_voters)),
+            heads: Linear::new(b, "heads", last(&to_voters, at_fine), Heads::new(&config).width() as i64),
             parameters: builder.finish(),
+            trained_on: Vec::new(),
             config,
             device,
         }
@@ -72,39 +109,59 @@ impl PoseNetwork {
         let checkpoint = Checkpoint::load(path, FILE_KIND, FILE_VERSION)?;
         let config: NetworkConfig = checkpoint.get("network")?;
         config.check().map_err(|rule| checkpoint.unusable(format!("is unusable: {rule}")))?;
-        let network = Self::new(config, 0, device);
+        let network = Self { trained_on: checkpoint.get("trained_on")?, ..Self::new(config, 0, device) };
         network.parameters.restore(&checkpoint, "")?;
         Ok(network)
+    }
+
+    /// A hash of the weights, in 24 bits, which a float holds exactly.
+    pub fn fingerprint(&self) -> f32 {
+        let weights = floats(&self.parameters.flat());
+        (weights.iter().fold(0u32, |hash, weight| hash.wrapping_mul(31).wrapping_add(weight.to_bits())) >> 8) as f32
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
         let mut checkpoint = Checkpoint::new(FILE_KIND, FILE_VERSION);
         checkpoint.set("network", &self.config);
+        checkpoint.set("trained_on", &self.trained_on);
         self.parameters.store(&mut checkpoint, "");
         checkpoint
     }
 
     /// Computes in `precision`. There must be at least one input.
-    pub fn forward(&self, inputs: &[Input], precision: Kind) -> Output {
+    pub fn forward(&self, inputs: &[Input], precision: Kind, is_training: bool) -> Output {
         let Batch { offsets, places, groups } = Batch::new(inputs, &self.config, self.device);
-        let (clouds, coarse_centers) = (inputs.len() as i64, self.config.coarse.centers as i64);
-        let coarse_part = |tensor: &Tensor| tensor.narrow(1, 0, coarse_centers).contiguous();
-        let spread = interpolation(&places.narrow(2, 0, 3), coarse_centers).to_kind(precision);
+        let [fine_centers, coarse_centers] = [&self.config.fine, &self.config.coarse].map(|level| level.centers as i64);
+        let first = |tensor: &Tensor, count| tensor.narrow(1, 0, count).contiguous();
+        let positions = places.narrow(2, 0, 3);
         let places = places.to_kind(precision);
 
-        let fine =
-            max_over_neighbors(&self.fine.forward(&offsets.to_kind(precision))) + self.fine_place.forward(&places);
+        let fine = max_over_neighbors(&self.fine.forward(&offsets.to_kind(precision)))
+            + self.fine_place.forward(&first(&places, fine_centers));
         // The first layer is linear, so it is applied once to each point and not once to each pair.
         let neighbors = self.coarse_neighbor.forward(&fine).flatten(0, 1).index_select(0, &groups);
-        let neighbors = neighbors.view([clouds, coarse_centers, self.config.coarse.neighbors as i64, -1]);
-        let pairs = (neighbors + self.coarse_center.forward(&coarse_part(&fine)).unsqueeze(2)).relu_();
-        let tokens =
-            max_over_neighbors(&self.coarse.forward(&pairs)) + self.coarse_place.forward(&coarse_part(&places));
-        let tokens = self.attention.iter().fold(tokens, |tokens, layer| layer.forward(&tokens));
+        let neighbors = neighbors.view([inputs.len() as i64, coarse_centers, self.config.coarse.neighbors as i64, -1]);
+        let pairs = (neighbors + self.coarse_center.forward(&first(&fine, coarse_centers)).unsqueeze(2)).relu_();
+        let tokens = max_over_neighbors(&self.coarse.forward(&pairs))
+            + self.coarse_place.forward(&first(&places, coarse_centers));
+        let mut tokens =
+            self.attention_norm.forward(&self.attention.iter().fold(tokens, |tokens, layer| layer.forward(&tokens)));
+        if let Some((global, to_coarse)) = &self.global {
+            tokens =
+                to_coarse.forward(&max_over_neighbors(&global.forward(&tokens).unsqueeze(1)), &tokens, |whole| whole);
+        }
 
-        let context = spread.matmul(&self.from_coarse.forward(&self.attention_norm.forward(&tokens)));
-        let features = self.vote.forward(&(context + self.from_fine.forward(&fine)).relu_()).relu_();
-        Output { votes: self.heads.forward(&features).to_kind(Kind::Float), features }
+        let spread = |above: Tensor, to: i64| {
+            interpolation(&first(&positions, to), above.size()[1]).to_kind(precision).matmul(&above)
+        };
+        let mut features = self.to_fine.forward(&tokens, &fine, |above| spread(above, fine_centers));
+        if let Some(to_voters) = &self.to_voters {
+            features = to_voters.forward(&features, &places, |above| spread(above, self.config.voters as i64));
+        }
+        Output {
+            votes: self.heads.forward(&features.dropout(self.config.dropout, is_training)).to_kind(Kind::Float),
+            features,
+        }
     }
 }
 
@@ -130,7 +187,7 @@ impl Batch {
         let (clouds, centers) = (inputs.len() as i64, config.fine.centers as i64);
         Self {
             offsets: Tensor::from_slice(offsets.as_flattened()).view([clouds, centers, -1, 3]).to(device),
-            places: Tensor::from_slice(places.as_flattened()).view([clouds, centers, PLACE_WIDTH]).to(device),
+            places: Tensor::from_slice(places.as_flattened()).view([clouds, -1, PLACE_WIDTH]).to(device),
             groups: Tensor::from_slice(&groups).to(device),
         }
     }
@@ -142,9 +199,13 @@ fn max_over_neighbors(features: &Tensor) -> Tensor {
     features.permute([0, 3, 1, 2]).max_pool2d(window, window, 0, 1, false).permute([0, 2, 3, 1]).squeeze_dim(2)
 }
 
-/// Inverse-distance weights from the coarse centres to all centres, as `[clouds, centres, coarse centres]`.
-fn interpolation(positions: &Tensor, coarse_centers: i64) -> Tensor {
-    let distances = Tensor::cdist(positions, &positions.narrow(1, 0, coarse_centers), 2.0, None);
-    let weights = (distances.square() + 0.02).square().reciprocal();
-    &weights / weights.sum_dim_intlist(2, true, None)
+/// Inverse-distance weights from the first `sources` points to all, as `[clouds, points, sources]`.
+fn interpolation(positions: &Tensor, sources: i64) -> Tensor {
+    // About a fifth of the squared distance between two neighbouring sources.
+    let softness = 0.64 / sources as f64;
+    let mut weights = Tensor::cdist(positions, &positions.narrow(1, 0, sources), 2.0, None).square_();
+    weights += softness;
+    let mut weights = weights.square_().reciprocal_();
+    weights /= weights.sum_dim_intlist(2, true, None);
+    weights
 }

@@ -3,7 +3,7 @@ use std::ops::Range;
 use akb_objects::JointKind;
 use nalgebra::{DVector, Point3, SVector};
 
-use super::{Head, Heads, Input, NetworkConfig};
+use super::{Category, Head, Heads, Input, NetworkConfig};
 
 /// What the network said at each centre of one cloud.
 pub struct Votes<'a> {
@@ -33,20 +33,33 @@ impl<'a> Votes<'a> {
         }
     }
 
-    /// How surely a centre lies on `part`.
-    pub fn on_part(&self, center: usize, part: usize) -> f64 {
-        self.labels[center][part + 1]
+    /// How surely a centre lies on a part that is `depth` joints from the base.
+    pub fn at_depth(&self, center: usize, depth: usize) -> f64 {
+        self.labels[center][depth + 1]
     }
 
     pub fn on_object(&self, center: usize) -> f64 {
         1.0 - self.labels[center][0]
     }
 
-    /// The label of the centre nearest to a point; `None` is background.
-    pub fn part_near(&self, point: &Point3<f64>) -> Option<usize> {
-        let nearest =
-            (0..self.centers.len()).min_by_key(|&center| (self.centers[center] - point).norm_squared().to_bits())?;
-        self.labels[nearest].imax().checked_sub(1)
+    /// The likeliest; `None` is the background.
+    pub fn depth(&self, center: usize) -> Option<usize> {
+        self.labels[center].imax().checked_sub(1).filter(|_| self.on_object(center) > 0.5)
+    }
+
+    pub fn nearest(&self, point: &Point3<f64>) -> usize {
+        (0..self.centers.len())
+            .min_by_key(|&center| (self.centers[center] - point).norm_squared().to_bits())
+            .unwrap_or(0)
+    }
+
+    pub fn of<const N: usize>(&self, center: usize, head: Head) -> SVector<f64, N> {
+        self.vector(center, self.heads.channels(head))
+    }
+
+    /// Of a head that gives log-odds.
+    pub fn probability(&self, center: usize, head: Head) -> f64 {
+        1.0 / (1.0 + (-self.of::<1>(center, head).x).exp())
     }
 
     pub fn vector<const N: usize>(&self, center: usize, channels: Range<usize>) -> SVector<f64, N> {
@@ -54,7 +67,7 @@ impl<'a> Votes<'a> {
     }
 
     pub fn mean<const N: usize>(&self, head: Head, weight: impl Fn(usize) -> f64) -> SVector<f64, N> {
-        self.average(weight, |center| self.vector(center, self.heads.channels(head)))
+        self.average(weight, |center| self.of(center, head))
     }
 
     pub fn average<T: std::iter::Sum + std::ops::Mul<f64, Output = T>>(
@@ -66,26 +79,22 @@ impl<'a> Votes<'a> {
         (0..self.centers.len()).map(|center| value(center) * (weight(center) / total.max(f64::MIN_POSITIVE))).sum()
     }
 
-    /// An index into the configured categories, with its probability; `None` for a rigid object.
-    pub fn category(&self) -> Option<(usize, f64)> {
-        let (class, probability) = self.likeliest(Head::Category, |center| self.on_object(center));
-        Some((class.checked_sub(1)?, probability))
+    /// The likeliest category, and the probability that it is any at all; `None` for a rigid object.
+    pub fn category(&self) -> Option<(&'a Category, f64)> {
+        let classes = self.classes(Head::Category, |center| self.on_object(center));
+        Some((&self.config.categories[classes.rows_range(1..).imax()], 1.0 - classes[0]))
+            .filter(|(_, probability)| *probability > 0.5)
     }
 
-    /// The parts after the base that some centre lies on, with the kinds of their joints.
-    pub fn moving_parts(&self) -> Vec<(usize, JointKind)> {
-        let is_seen = |part: &usize| self.labels.iter().any(|label| label.imax() == part + 1);
-        let kind =
-            |part| JointKind::ALL[self.likeliest(Head::JointType, |center| self.on_part(center, part).powi(4)).0];
-        (1..self.config.parts)
-            .filter(is_seen)
-            .map(|part| (part, kind(part)))
-            .filter(|(_, kind)| *kind != JointKind::Fixed)
-            .collect()
+    /// The likeliest kind of joint that moves, and its probability.
+    pub fn joint_kind(&self, weight: impl Fn(usize) -> f64) -> (JointKind, f64) {
+        let classes = self.classes(Head::JointType, weight);
+        let (class, probability) = classes.rows_range(1..).argmax();
+        (JointKind::ALL[class + 1], probability / (1.0 - classes[0]).max(1e-9))
     }
 
-    fn likeliest(&self, head: Head, weight: impl Fn(usize) -> f64) -> (usize, f64) {
-        self.average(weight, |center| softmax(self.channels(center, self.heads.channels(head)))).argmax()
+    fn classes(&self, head: Head, weight: impl Fn(usize) -> f64) -> DVector<f64> {
+        self.average(weight, |center| softmax(self.channels(center, self.heads.channels(head))))
     }
 
     fn channels(&self, center: usize, channels: Range<usize>) -> &[f32] {

@@ -1,46 +1,61 @@
 //! Thins the points that belong to no surface into voxels, and groups those that touch.
 
-use nalgebra::{Point3, Vector3};
+use akb_geometry::Solid;
+use nalgebra::Point3;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
+use super::PixelBox;
 use super::grid::Grid;
 use super::surfaces::{SurfaceSet, Surfaces};
-use super::{PixelBox, tolerance};
 
 const VOXEL_SIZE: f32 = 0.005;
 /// Voxels in neighbouring blocks of this size are one object. It bridges the strip that a stereo camera loses at an edge.
 const BLOCK_SIZE: f32 = 0.015;
+/// Readings this close to the robot's model are the robot. It allows for the calibration, and for cables.
+const ROBOT_MARGIN: f64 = 0.02;
 
 #[derive(Clone, Copy)]
 pub struct Voxel {
     pub center: Point3<f32>,
     /// The surfaces that are seen around it.
     pub near: SurfaceSet,
+    /// Up to four of its readings, which a small object is made of. One at the origin is missing.
+    pub readings: [Point3<f32>; 4],
 }
 
 pub fn voxelize(grid: &Grid, surfaces: &Surfaces, region: Option<PixelBox>) -> Vec<Voxel> {
     let whole = [0, 0, grid.width, grid.height];
     let [x0, y0, x1, y1] = region.map_or(whole, |region| region.0.map(|pixel| (pixel as usize).div_ceil(grid.stride)));
     let mut places = Places::default();
-    let mut sums: Vec<(Vector3<f32>, f32, SurfaceSet)> = Vec::new();
+    let mut sums: Vec<(Voxel, f32)> = Vec::new();
     for y in y0..y1 {
         for x in x0..x1 {
-            let (point, near) = (grid.points[y * grid.width + x], surfaces.near(x, y));
-            let on_surface =
-                || surfaces.members(near).any(|surface| surface.plane.height(&point).abs() < tolerance(point.z));
-            if point.z == 0.0 || on_surface() || grid.is_flying(x, y) {
+            let point = grid.points[y * grid.width + x];
+            let Some(near) = surfaces.near(x, y, &point).filter(|_| point.z > 0.0 && !grid.is_flying(x, y)) else {
                 continue;
-            }
+            };
             let place = places.number(key(&point, VOXEL_SIZE));
             if place == sums.len() {
-                sums.push((Vector3::zeros(), 0.0, near));
+                sums.push((Voxel { center: Point3::origin(), near, readings: Default::default() }, 0.0));
             }
-            sums[place].0 += point.coords;
-            sums[place].1 += 1.0;
+            let (voxel, count) = &mut sums[place];
+            (voxel.center, *count) = (voxel.center + point.coords, *count + 1.0);
+            voxel.readings[x % 2 + y % 2 * 2] = point;
         }
     }
-    sums.into_iter().map(|(sum, count, near)| Voxel { center: (sum / count).into(), near }).collect()
+    sums.into_iter().map(|(voxel, count)| Voxel { center: voxel.center / count, ..voxel }).collect()
+}
+
+pub fn remove_robot(voxels: &mut Vec<Voxel>, robot: &[Solid]) {
+    for solid in robot {
+        let bounds = solid.bounds();
+        let [low, high] =
+            [bounds.min.map(|x| x - ROBOT_MARGIN), bounds.max.map(|x| x + ROBOT_MARGIN)].map(Point3::cast::<f32>);
+        voxels.retain(|Voxel { center, .. }| {
+            !(low < *center && *center < high && solid.distance(&center.cast()) < ROBOT_MARGIN)
+        });
+    }
 }
 
 pub fn split(voxels: Vec<Voxel>) -> Vec<Vec<Voxel>> {

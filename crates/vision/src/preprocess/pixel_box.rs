@@ -18,6 +18,17 @@ impl PixelBox {
         }))
     }
 
+    /// The box around `some`, if this is the one around `all`.
+    pub(super) fn narrowed(self, all: &[Point3<f32>], some: &[Point3<f32>]) -> Self {
+        let [all, some] =
+            [all, some].map(|points| akb_geometry::Bounds::around(points.iter().map(|point| (point / point.z).cast())));
+        Self(std::array::from_fn(|side| {
+            let (axis, end) = (side % 2, [some.min, some.max][side / 2]);
+            let share = (end[axis] - all.min[axis]) / all.size()[axis];
+            self.0[axis] + (share * f64::from(self.0[axis + 2].saturating_sub(self.0[axis]))).round() as u32
+        }))
+    }
+
     /// The part of it that is in the image.
     pub(super) fn within(self, intrinsics: &Intrinsics) -> Result<Self, FrameError> {
         let ([x0, y0, x1, y1], width, height) = (self.0, intrinsics.width, intrinsics.height);

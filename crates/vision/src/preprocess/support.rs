@@ -1,7 +1,7 @@
 //! Picks the surface that each cluster stands on.
 
 use akb_geometry::{Camera, Cloud, Plane};
-
+use nalgebra::{UnitVector3, Vector3};
 use petgraph::unionfind::UnionFind;
 
 use super::clusters::{Voxel, diagonal};
@@ -10,12 +10,18 @@ use super::tolerance;
 
 /// About the area of a matchbox's side.
 const MIN_VOXELS: usize = 60;
+/// Even a faint object has this many.
+const MIN_FAINT_VOXELS: usize = 24;
+/// An object with fewer voxels is given by its readings, which show more of it.
+const FEW_VOXELS: usize = 600;
 /// How far above its surface a cluster may begin, in metres. From above, only an object's top is seen.
 const MAX_GAP: f32 = 0.3;
 /// A cluster that begins further than this beyond the tolerance does not touch the surface.
 const TOUCHING: f32 = 0.012;
 /// How far a piece can be from the rest of its object, when the thin or hidden bit between them has no readings.
 const MAX_BREAK: f32 = 0.05;
+/// The same for a piece that lies flat, and may as well be noise.
+const MAX_LOW_BREAK: f32 = 0.03;
 /// Fewer voxels than this are noise.
 const MIN_PIECE_VOXELS: usize = 8;
 /// Distances between clusters are measured between this many voxels of each.
@@ -28,16 +34,52 @@ const MIN_LOCAL_CELLS: usize = 25;
 /// cos 20°
 const MIN_PARALLEL: f32 = 0.94;
 
-/// The clusters that stand on something, each with its plane and without what lies in that plane.
-pub fn stand_on_surfaces(clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<(Cloud<Camera>, Plane<Camera>)> {
+pub struct Standing {
+    pub points: Cloud<Camera>,
+    pub support: Plane<Camera>,
+    pub is_faint: bool,
+}
+
+/// The clusters that stand on something, each without what lies in its support.
+pub fn stand_on_surfaces(clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Standing> {
     let whole = mend(clusters, surfaces);
-    let large = whole.iter().filter(|cluster| cluster.len() >= MIN_VOXELS);
-    let mut standing: Vec<_> = large.filter_map(|cluster| stand(cluster, surfaces)).collect();
+    let large = || whole.iter().filter(|cluster| cluster.len() >= MIN_FAINT_VOXELS);
+    let mut standing: Vec<_> =
+        large().filter_map(|cluster| Some(stand(cluster, support(cluster, surfaces)?))).collect();
+    standing.retain(|one| one.points.len() >= MIN_FAINT_VOXELS);
+    let plain = standing.iter().filter(|one| !one.is_faint).map(|one| one.support);
     // Things hang on walls too, but all that stand share one direction of up.
-    if let Some(up) = standing.iter().map(|(_, plane)| *plane).max_by(more_upward) {
-        standing.retain(|(_, plane)| plane.normal.dot(&up.normal) > MIN_PARALLEL);
+    match plain.max_by(more_upward) {
+        Some(up) => standing.retain(|one| one.support.normal.dot(&up.normal) > MIN_PARALLEL),
+        None => standing.extend(
+            large()
+                .filter(|cluster| is_alone(cluster))
+                .map(|cluster| stand(cluster, guessed_support(cluster, surfaces))),
+        ),
     }
     standing
+}
+
+/// Large, and with no surface around it: it stands on glass, on something black, or on what is out of view.
+fn is_alone(cluster: &[Voxel]) -> bool {
+    cluster.len() >= 4 * MIN_VOXELS && cluster.iter().all(|voxel| voxel.near == 0)
+}
+
+/// Under its lowest point. Made things have faces that are level or upright, and the likeliest up is taken from those.
+fn guessed_support(cluster: &[Voxel], surfaces: &Surfaces) -> Plane<Camera> {
+    let faces =
+        || surfaces.faces.iter().chain(surfaces.all.iter().map(|surface| &surface.plane)).map(|face| face.normal);
+    let edges = faces().flat_map(|a| faces().filter_map(move |b| UnitVector3::try_new(a.cross(&b), 0.7)));
+    // A camera mostly looks down at about 45°.
+    let usual = UnitVector3::new_normalize(Vector3::new(0.0, -1.0, -1.0));
+    let fitting = faces().chain(edges).filter(|up| up.dot(&usual) > 0.75);
+    let squareness = |up: &UnitVector3<f32>| {
+        faces().filter(|face| !(0.15..0.98).contains(&face.dot(up).abs())).count() as f32 + up.dot(&usual)
+    };
+    let up = fitting.max_by(|a, b| squareness(a).total_cmp(&squareness(b))).unwrap_or(usual);
+    let lowest =
+        cluster.iter().map(|voxel| voxel.center).min_by(|a, b| up.dot(&a.coords).total_cmp(&up.dot(&b.coords)));
+    Plane::new(up, lowest.unwrap_or_default() - up.scale(0.002))
 }
 
 /// Joins each cluster that cannot be an object by itself, since it floats or is tiny, to a neighbour.
@@ -45,20 +87,26 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
     clusters.retain(|cluster| cluster.len() >= MIN_PIECE_VOXELS);
     clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
     clusters.truncate(MAX_CLUSTERS);
+    let sizes: Vec<_> = clusters.iter().map(|cluster| diagonal(cluster)).collect();
     let is_low = |voxel: &Voxel| {
         surfaces
             .members(voxel.near)
             .any(|surface| surface.plane.height(&voxel.center) < TOUCHING + tolerance(voxel.center.z))
     };
-    let is_piece = |cluster: &[Voxel]| {
-        let low = cluster.iter().filter(|voxel| is_low(voxel)).count();
-        low == 0 || (cluster.len() < MIN_VOXELS && low < cluster.len())
+    // How far a cluster may be from the rest of its object.
+    let reach = |cluster: &[Voxel]| match cluster.iter().filter(|voxel| is_low(voxel)).count() {
+        low if low == cluster.len() && low < 3 * MIN_VOXELS => MAX_LOW_BREAK,
+        low if low == 0 || cluster.len() < MIN_VOXELS => MAX_BREAK,
+        _ => 0.0,
     };
     let mut groups = UnionFind::<usize>::new(clusters.len());
-    for piece in (0..clusters.len()).filter(|&index| is_piece(&clusters[index])) {
-        let others = (0..clusters.len()).filter(|&other| other != piece && clusters[other].len() >= MIN_VOXELS);
-        let gaps = others.map(|other| (other, gap(&clusters[piece], &clusters[other])));
-        if let Some((nearest, _)) = gaps.filter(|(_, gap)| *gap < MAX_BREAK).min_by(|a, b| a.1.total_cmp(&b.1)) {
+    for (piece, reach) in clusters.iter().map(|cluster| reach(cluster)).enumerate().filter(|(_, reach)| *reach > 0.0) {
+        let others = (0..clusters.len()).filter(|&other| other != piece && clusters[other].len() >= MIN_FAINT_VOXELS);
+        let near = others.filter(|&other| {
+            (clusters[piece][0].center - clusters[other][0].center).norm() < reach + sizes[piece] + sizes[other]
+        });
+        let gaps = near.map(|other| (other, gap(&clusters[piece], &clusters[other])));
+        if let Some((nearest, _)) = gaps.filter(|(_, gap)| *gap < reach).min_by(|a, b| a.1.total_cmp(&b.1)) {
             groups.union(piece, nearest);
         }
     }
@@ -75,7 +123,7 @@ fn gap(a: &[Voxel], b: &[Voxel]) -> f32 {
     a.iter().flat_map(|from| b.iter().map(move |to| (from - to).norm_squared())).fold(f32::INFINITY, f32::min).sqrt()
 }
 
-fn stand(cluster: &[Voxel], surfaces: &Surfaces) -> Option<(Cloud<Camera>, Plane<Camera>)> {
+fn support(cluster: &[Voxel], surfaces: &Surfaces) -> Option<Plane<Camera>> {
     let points: Cloud<Camera> = cluster.iter().map(|voxel| voxel.center).collect();
     let (center, reach) = (points.centroid(), diagonal(cluster) / 2.0 + LOCAL_MARGIN);
     let nearby = surfaces.members(cluster.iter().fold(0, |set, voxel| set | voxel.near));
@@ -86,14 +134,22 @@ fn stand(cluster: &[Voxel], surfaces: &Surfaces) -> Option<(Cloud<Camera>, Plane
         .filter(|cell| (cell.center - center).norm() < reach)
         .filter(|cell| touched.plane.height(&cell.center).abs() < 2.0 * tolerance(cell.center.z))
         .collect();
-    let plane =
-        (around.len() >= MIN_LOCAL_CELLS).then(|| fit_cells(around.into_iter())).flatten().unwrap_or(touched.plane);
+    Some((around.len() >= MIN_LOCAL_CELLS).then(|| fit_cells(around.into_iter())).flatten().unwrap_or(touched.plane))
+}
 
-    let above: Cloud<Camera> =
-        points.iter().filter(|point| plane.height(point) > tolerance(point.z)).copied().collect();
+fn stand(cluster: &[Voxel], support: Plane<Camera>) -> Standing {
+    let above = |margin: fn(f32) -> f32| {
+        cluster.iter().filter(move |voxel| support.height(&voxel.center) > margin(voxel.center.z))
+    };
     // A bump in the table's noise can be wide, but it is never high.
-    let high = above.iter().filter(|point| plane.height(point) > 0.005 + tolerance(point.z)).count();
-    (above.len() >= MIN_VOXELS && 2 * high >= MIN_VOXELS).then_some((above, plane))
+    let is_faint =
+        above(tolerance).count() < MIN_VOXELS || 2 * above(|depth| 0.005 + tolerance(depth)).count() < MIN_VOXELS;
+    let voxels = above(|depth| tolerance(depth) / 4.0);
+    let points = match cluster.len() < FEW_VOXELS {
+        true => voxels.flat_map(|voxel| voxel.readings).filter(|reading| reading.z > 0.0).collect(),
+        false => voxels.map(|voxel| voxel.center).collect(),
+    };
+    Standing { points, support, is_faint }
 }
 
 fn rests_on(points: &Cloud<Camera>, surface: &Surface) -> bool {

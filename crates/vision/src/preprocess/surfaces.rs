@@ -6,10 +6,11 @@ use petgraph::unionfind::UnionFind;
 use rand::seq::IndexedRandom;
 
 use super::grid::Grid;
+use super::relief::Relief;
 use super::tolerance;
 
 /// Grid points along a cell's side.
-const CELL: usize = 6;
+pub const CELL: usize = 6;
 /// One bit of a `SurfaceSet` each.
 const MAX_PLANES: usize = 8;
 const MIN_CELLS: usize = 30;
@@ -30,7 +31,7 @@ pub type SurfaceSet = u8;
 
 #[derive(Clone, Copy)]
 pub struct Cell {
-    index: usize,
+    pub index: usize,
     pub center: Point3<f32>,
     normal: UnitVector3<f32>,
 }
@@ -38,6 +39,7 @@ pub struct Cell {
 pub struct Surface {
     pub plane: Plane<Camera>,
     pub cells: Vec<Cell>,
+    pub relief: Relief,
 }
 
 pub struct Surfaces {
@@ -45,12 +47,14 @@ pub struct Surfaces {
     columns: usize,
     rows: usize,
     nearby: Vec<SurfaceSet>,
+    /// Flat regions that are too small to be a surface: the faces of objects.
+    pub faces: Vec<Plane<Camera>>,
 }
 
 impl Surfaces {
     pub fn find(grid: &Grid) -> Self {
         let (columns, rows) = (grid.width.div_ceil(CELL), grid.height.div_ceil(CELL));
-        let mut surfaces = Self { all: Vec::new(), columns, rows, nearby: vec![0; columns * rows] };
+        let mut surfaces = Self { all: Vec::new(), columns, rows, nearby: vec![0; columns * rows], faces: Vec::new() };
         let mut free = oriented_cells(&cell_centers(grid, columns, rows), columns);
         // A fixed seed: the same frame always gives the same objects.
         let mut random = seeded(0, 0);
@@ -61,16 +65,23 @@ impl Surfaces {
                 break;
             }
             if surfaces.has_wide_region(&cells) {
-                surfaces.add(Surface { plane, cells });
+                surfaces.add(Surface { relief: Relief::new(&plane, &cells, grid), plane, cells });
+            } else {
+                surfaces.faces.push(plane);
             }
         }
         surfaces
     }
 
-    /// The surfaces that are seen close to a point of the grid.
+    /// The surfaces that are seen close to a point of the grid; `None` if the point belongs to one of them.
     #[inline]
-    pub fn near(&self, x: usize, y: usize) -> SurfaceSet {
-        self.nearby[y / CELL * self.columns + x / CELL]
+    pub fn near(&self, x: usize, y: usize, point: &Point3<f32>) -> Option<SurfaceSet> {
+        let cell = y / CELL * self.columns + x / CELL;
+        let holds = |surface: &Surface| {
+            let height = surface.plane.height(point);
+            height.abs() < tolerance(point.z) && height < surface.relief.ceiling(cell, point.z)
+        };
+        Some(self.nearby[cell]).filter(|&near| !self.members(near).any(holds))
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use r2r::akbnet_msgs::msg;
 use super::{FromMessage, ToMessage};
 
 /// `features` has one entry for each part, or none at all.
-pub fn articulated_object<Frame>(estimate: &Estimate<Frame>, features: &[Vec<f32>]) -> msg::ArticulatedObject {
+pub fn articulated_object<Frame>(id: u32, estimate: &Estimate<Frame>, features: &[Vec<f32>]) -> msg::ArticulatedObject {
     let parts = estimate.parts.iter().enumerate().map(|(index, part)| msg::Part {
         name: part.name.clone(),
         pose: part.pose.to_message(),
@@ -19,6 +19,7 @@ pub fn articulated_object<Frame>(estimate: &Estimate<Frame>, features: &[Vec<f32
         features: features.get(index).cloned().unwrap_or_default(),
     });
     msg::ArticulatedObject {
+        id,
         category: estimate.category.clone(),
         confidence: estimate.confidence as f32,
         confident: estimate.confident,
@@ -136,7 +137,7 @@ mod tests {
     #[test]
     fn an_estimate_comes_back_as_it_went() {
         let (sent, features) = (lidded_box(), vec![vec![1.0], vec![2.0]]);
-        let message = articulated_object(&sent, &features);
+        let message = articulated_object(1, &sent, &features);
         let received = Estimate::from_message(&message).unwrap();
         assert_eq!((&received.joints, received.confidence, part_features(&message)), (&sent.joints, 0.75, features));
         for (received, sent) in received.parts.iter().zip(&sent.parts) {
@@ -157,7 +158,7 @@ mod tests {
             (|object| object.parts[0].size.z = 0.0, "the size of base"),
         ];
         for (damage, cause) in cases {
-            let mut message = articulated_object(&lidded_box(), &[]);
+            let mut message = articulated_object(1, &lidded_box(), &[]);
             damage(&mut message);
             let error = format!("{:#}", Estimate::from_message(&message).unwrap_err());
             assert!(error.contains(cause), "{error}");

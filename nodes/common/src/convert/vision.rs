@@ -62,6 +62,7 @@ impl ToMessage<msg::ObjectCloud> for ObjectCloud {
             support_normal: self.support.normal.cast::<f64>().to_message(),
             support_point: self.support.project(&Point3::origin()).cast::<f64>().to_message(),
             bbox: self.bbox.0.to_vec(),
+            faint: self.is_faint,
         }
     }
 }
@@ -79,6 +80,7 @@ impl FromMessage<msg::ObjectCloud> for ObjectCloud {
             points: points.iter().map(|&point| point.into()).collect(),
             support: Plane::new(normal.cast(), on_plane),
             bbox: PixelBox(cloud.bbox[..].try_into()?),
+            is_faint: cloud.faint,
         })
     }
 }
@@ -108,6 +110,7 @@ mod tests {
             points: [Point3::new(0.1, 0.2, 0.3), Point3::new(0.4, 0.5, 0.6)].into_iter().collect(),
             support: Plane::new(-Vector3::z_axis(), Point3::new(1.0, 2.0, 0.75)),
             bbox: PixelBox([1, 2, 3, 4]),
+            is_faint: true,
         };
         assert_eq!(ObjectCloud::from_message(&cloud.to_message()).unwrap(), cloud);
     }

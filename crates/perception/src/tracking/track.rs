@@ -1,0 +1,199 @@
+use akb_geometry::Camera;
+use akb_objects::{Estimate, JointKind};
+use akb_vision::ObjectCloud;
+use nalgebra::{Isometry3, Point3};
+
+use super::body::Body;
+use super::hinge::Sightings;
+use super::openings::{self, gain, noise};
+use crate::Perceived;
+use crate::pose::{MIN_CONFIDENCE, labels};
+
+const PROBES: usize = 250;
+/// Means run over about this many frames.
+const MEMORY: f64 = 30.0;
+/// It takes this many confident estimates in a row to overturn what is known, or to add a joint to it.
+const PERSISTENCE: f64 = 4.0;
+/// A base that has turned further between two sightings is another reading of the object, in radians.
+const MAX_TURN: f64 = 0.5;
+/// What noise makes of a base's pose in one frame, in metres and radians.
+const POSE_NOISE: (f64, f64) = (0.012, 0.06);
+const EXPLAINED_WITHIN: f64 = 0.01;
+
+#[derive(Default)]
+pub struct Track {
+    /// The middle of its last cloud, and that cloud's radius.
+    place: (Point3<f32>, f32),
+    known: Option<Known>,
+}
+
+/// An object whose joints have been seen.
+struct Known {
+    body: Body,
+    pose: Isometry3<f64>,
+    joints: Vec<JointState>,
+    features: Vec<Vec<f32>>,
+    /// How many confident estimates have agreed with it, and how many in a row have not or have had another joint.
+    agreed: f64,
+    contradicted: f64,
+    exceeded: f64,
+}
+
+#[derive(Default)]
+struct JointState {
+    opening: f64,
+    /// By how much the network's opening exceeds that from the boxes alone.
+    bias: f64,
+    seen: f64,
+    sightings: Sightings,
+}
+
+impl Track {
+    /// How far an object is from where this one was; `None` if it is too far to be the same.
+    pub fn distance(&self, object: &Perceived) -> Option<f32> {
+        let ((center, radius), (other, other_radius)) = (self.place, place(&object.cloud));
+        let distance = (center - other).norm();
+        (distance < 0.02 + 0.9 * radius.max(other_radius)).then_some(distance + (radius - other_radius).abs())
+    }
+
+    pub fn update(&mut self, object: Perceived) -> Perceived {
+        self.place = place(&object.cloud);
+        if let Some(known) = &mut self.known {
+            let measured = known.learn(&object);
+            let estimate = known.follow(&measured, &object.cloud);
+            if known.contradicted < known.agreed.min(PERSISTENCE) && (estimate.confident || !object.estimate.confident)
+            {
+                let labels = labels(&estimate, &object.cloud.points);
+                // What the points no longer bear out is not passed on, even as a doubtful estimate.
+                return if estimate.confident {
+                    Perceived { estimate, labels, features: known.features.clone(), ..object }
+                } else {
+                    object
+                };
+            }
+        }
+        if object.estimate.confident {
+            self.known = Some(Known::new(&object));
+        }
+        object
+    }
+}
+
+impl Known {
+    fn new(Perceived { estimate, features, .. }: &Perceived) -> Self {
+        let joints =
+            estimate.joints.iter().map(|joint| JointState { opening: joint.opening, seen: 1.0, ..Default::default() });
+        let (body, pose) = (Body::of(estimate), estimate.parts[0].pose);
+        Self {
+            body,
+            pose,
+            joints: joints.collect(),
+            features: features.clone(),
+            agreed: 1.0,
+            contradicted: 0.0,
+            exceeded: 0.0,
+        }
+    }
+
+    /// Takes in a frame's own estimate, if it is of the same body. Returns the openings that it gives.
+    fn learn(&mut self, Perceived { estimate, features, .. }: &Perceived) -> Vec<Option<f64>> {
+        let mut measured = vec![None; self.joints.len()];
+        let (seen, pose) = (Body::of(estimate), estimate.parts[0].pose);
+        let turn = pose.rotation.angle_to(&self.pose.rotation);
+        let found: Vec<_> =
+            seen.0.joints.iter().map(|joint| self.body.find(&seen, joint).filter(|_| turn < MAX_TURN)).collect();
+        if !estimate.confident {
+            return measured;
+        }
+        if found.iter().all(Option::is_none) {
+            self.contradicted += 1.0;
+            return measured;
+        }
+        (self.agreed, self.contradicted) = (self.agreed + 1.0, 0.0);
+        self.exceeded = if found.contains(&None) { self.exceeded + 1.0 } else { 0.0 };
+        let share = self.agreed.min(MEMORY).recip();
+        let shift = (pose.translation.vector - self.pose.translation.vector).norm();
+        self.pose = self.pose.lerp_slerp(&pose, gain((shift / POSE_NOISE.0).max(turn / POSE_NOISE.1), 1.0, share));
+        let Estimate { parts, confidence, .. } = &mut self.body.0;
+        parts[0].size = parts[0].size.lerp(&seen.0.parts[0].size, share);
+        *confidence += (estimate.confidence - *confidence) * share;
+        self.features[0].clone_from(&features[0]);
+        for ((joint, open), index) in seen.0.joints.iter().zip(&estimate.joints).zip(found) {
+            let Some(index) = index else {
+                if self.exceeded >= PERSISTENCE && joint.parent == 0 {
+                    self.body.adopt(&seen, joint);
+                    self.joints.push(JointState { opening: open.opening, seen: 1.0, ..Default::default() });
+                    self.features.push(features[joint.child].clone());
+                    measured.push(Some(open.opening));
+                }
+                continue;
+            };
+            let state = &mut self.joints[index];
+            state.seen += 1.0;
+            self.body.blend(index, &seen, joint, state.seen.min(MEMORY).recip());
+            if joint.kind == JointKind::Revolute {
+                state.sightings.add(joint, &seen.0.parts[joint.child], open.opening);
+            }
+            self.features[self.body.0.joints[index].child].clone_from(&features[joint.child]);
+            measured[index] = Some(open.opening);
+        }
+        measured
+    }
+
+    /// Moves each joint to where the points put it. That is steadier than the network, which only corrects its drift.
+    fn follow(&mut self, measured: &[Option<f64>], cloud: &ObjectCloud) -> Estimate<Camera> {
+        let mut body = self.body.clone();
+        for (joint, state) in body.0.joints.iter_mut().zip(&self.joints) {
+            state.sightings.sharpen(joint, &mut body.0.parts[joint.child]);
+        }
+        let (points, mut openings) =
+            (probes(cloud), self.joints.iter().map(|state| state.opening - state.bias).collect::<Vec<_>>());
+        for (index, (state, joint)) in self
+            .joints
+            .iter_mut()
+            .zip(&body.0.joints)
+            .enumerate()
+            .filter(|(_, (_, joint))| joint.kind != JointKind::Screw)
+        {
+            let noise = noise(joint.kind);
+            // A part that has moved while it was hidden is searched for where the network sees it.
+            if let Some(seen) = measured[index].filter(|seen| (seen - state.opening).abs() > 3.0 * noise) {
+                openings[index] = seen - state.bias;
+            }
+            openings[index] = openings::fit(&body.posed(&self.pose, &openings), index, &points);
+            if let Some(seen) = measured[index] {
+                let surprise = seen - openings[index] - state.bias;
+                state.bias += surprise * gain(surprise, 3.0 * noise, (state.seen - 1.0).clamp(1.0, MEMORY).recip());
+            }
+            let change = openings[index] + state.bias - state.opening;
+            state.opening = (state.opening + change * gain(change, noise, state.seen.min(15.0).recip())).max(0.0);
+        }
+        let mut estimate = body.posed(&self.pose, &self.joints.iter().map(|state| state.opening).collect::<Vec<_>>());
+        if measured.iter().all(Option::is_none) {
+            estimate.confidence *= explained(&estimate, cloud).powi(2);
+        }
+        estimate.confident = estimate.confidence >= MIN_CONFIDENCE;
+        estimate
+    }
+}
+
+/// The share of a cloud that lies in or near an estimate's boxes.
+pub fn explained(estimate: &Estimate<Camera>, cloud: &ObjectCloud) -> f64 {
+    let (points, boxes) = (probes(cloud), estimate.parts.iter().map(|part| part.solid()).collect::<Vec<_>>());
+    let inside = points.iter().filter(|point| boxes.iter().any(|solid| solid.distance(point) < EXPLAINED_WITHIN));
+    inside.count() as f64 / points.len().max(1) as f64
+}
+
+fn probes(cloud: &ObjectCloud) -> Vec<Point3<f64>> {
+    cloud.points.iter().step_by(cloud.points.len() / PROBES + 1).map(|point| point.cast()).collect()
+}
+
+fn place(cloud: &ObjectCloud) -> (Point3<f32>, f32) {
+    let center = cloud.points.centroid();
+    (
+        center,
+        (cloud.points.iter().map(|point| (point - center).norm_squared()).sum::<f32>()
+            / cloud.points.len().max(1) as f32)
+            .sqrt(),
+    )
+}
