@@ -67,7 +67,7 @@ pub fn evaluate(estimator: &PoseEstimator, split: Split, seed: u64, scenes: u64)
         let family = [Family::Box, Family::Box, Family::Laptop, Family::Bin][index as usize % 4];
         let (mut stage, random) = Stage::draw(Subject::Of(family), split, seed, index);
         (stage.noise, stage.lost) = (SensorNoise::default(), None);
-        Film { estimator, stage, random, tracker: Tracker::default(), time_s: 0.0 }.run()
+        Film { estimator, stage: stage.uncropped(), random, tracker: Tracker::default(), time_s: 0.0 }.run()
     };
     let trials: Vec<_> = akb_report::progress_bar(scenes, "scenes").wrap_iter(0..scenes).filter_map(trial).collect();
     let spread = |value: fn(&Trial) -> f64| {

@@ -119,7 +119,7 @@ fn document(frame: &str, objects: &[Seen]) -> Value {
 
 fn text(objects: &[Seen]) -> String {
     match objects {
-        [] => "No objects. They must be within 2 m of the camera, and under 0.9 m across.".into(),
+        [] => "No objects. They must be within 2 m of the camera, and under 1.1 m across.".into(),
         _ => objects.iter().map(Seen::to_text).collect::<Vec<_>>().join("\n"),
     }
 }

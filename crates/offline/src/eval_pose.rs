@@ -42,7 +42,7 @@ pub fn run(args: &EvalPoseArgs) -> Result<()> {
         None => {
             let (stage, mut random) =
                 Stage::draw(subjects[index as usize % subjects.len()], split, args.common.seed, index);
-            stage.shoot(with_color, &mut random)
+            stage.uncropped().shoot(with_color, &mut random)
         }
     };
     let mut outcomes = Outcomes::default();
@@ -86,6 +86,7 @@ fn tables(report: &PoseReport) -> String {
         .map(|(value, unit)| or_dash(value, unit))
     };
     let row = |name: &str, scores: &Scores| {
+        let missed = scores.missed.map(|share| format!("{:.0}", 100.0 * share)).join(" + ") + " %";
         let [rotation, translation, iou, axis, location] = errors(&scores.mean);
         let [left_out, found, confident, wrong] =
             [scores.left_out, scores.type_accuracy, scores.confident, scores.confident_but_wrong].map(percent);
@@ -94,6 +95,7 @@ fn tables(report: &PoseReport) -> String {
             scores.joints.to_string(),
             left_out,
             found,
+            missed,
             rotation,
             translation,
             iou,
@@ -109,6 +111,7 @@ fn tables(report: &PoseReport) -> String {
         "Joints",
         "Left out",
         "Type",
+        "Missed",
         "Rotation",
         "Translation",
         "IoU",
@@ -121,6 +124,6 @@ fn tables(report: &PoseReport) -> String {
     let [median, confident] = [&report.median, &report.of_the_confident].map(|some| errors(some).join(", "));
     let [iou, false_joints] = [report.all.iou_with_misses, report.false_joints].map(percent);
     format!(
-        "{rows}\n\nMedians: {median}\nMeans of the confident: {confident}\nIoU with misses as zero: {iou}\nClutter with a confident joint: {false_joints}"
+        "{rows}\n\nMissed: no cloud + taken as rigid + beside other joints\nMedians: {median}\nMeans of the confident: {confident}\nIoU with misses as zero: {iou}\nClutter with a confident joint: {false_joints}"
     )
 }

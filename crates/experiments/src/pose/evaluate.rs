@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 
 use akb_perception::{Perceived, PoseEstimator};
+use akb_vision::ObjectCloud;
 use serde::Serialize;
 
 use super::errors::{Comparison, Errors, compare};
+use super::sample::MIN_OBJECT_SHARE;
 use crate::scenes::{Owner, Scene};
 
 /// A joint is visibly open from this angle or distance on, when each of its parts covers this many pixels.
 const MIN_ANGLE: f64 = 15.0 * std::f64::consts::PI / 180.0;
 const MIN_TRAVEL: f64 = 0.015;
 const MIN_PIXELS: f64 = 200.0;
+const PROBE_STEP: usize = 8;
 const WRONG_AXIS_DEG: f64 = 15.0;
 
 /// What became of one object.
@@ -20,6 +23,8 @@ pub struct Outcome {
     pub category: String,
     pub is_closed: bool,
     pub is_confident: bool,
+    /// Preprocessing gave a cloud that is largely this object.
+    pub has_cloud: bool,
     /// Those that are visibly open or, of a closed object, all. `None` is one that was missed.
     pub joints: Vec<Option<Comparison>>,
     /// The joints that are open, but not visibly.
@@ -44,6 +49,8 @@ pub struct Scores {
     pub left_out: f64,
     /// The share that was found with the right type. The errors are means over those.
     pub type_accuracy: f64,
+    /// The shares that were missed: for want of a cloud, because the object was taken as rigid, and among other joints.
+    pub missed: [f64; 3],
     #[serde(flatten)]
     pub mean: Errors,
     /// With zero for each joint that was missed.
@@ -68,8 +75,9 @@ pub struct PoseReport {
 
 impl Outcomes {
     pub fn add(&mut self, estimator: &PoseEstimator, scene: &Scene, number: u64) {
-        let perceived = estimator.estimate(&scene.clouds(None));
-        let clutter = perceived.iter().filter(|one| owners(one, scene).next().is_none());
+        let clouds = scene.clouds(None);
+        let perceived = estimator.estimate(&clouds);
+        let clutter = perceived.iter().filter(|one| owners(&one.cloud, scene).next().is_none());
         self.clutter.extend(clutter.map(|one| one.estimate.confident));
         for (index, truth) in scene.objects.iter().enumerate().filter(|(_, truth)| truth.is_scored) {
             let found = of_object(&perceived, scene, index).map(|one| &one.estimate);
@@ -97,6 +105,10 @@ impl Outcomes {
                 scene: number,
                 category: truth.estimate.category.clone(),
                 is_closed,
+                has_cloud: clouds.iter().any(|cloud| {
+                    let own = owners(cloud, scene).filter(|owner| usize::from(owner.object) == index).count();
+                    (own * PROBE_STEP) as f64 >= MIN_OBJECT_SHARE * cloud.points.len() as f64
+                }),
                 is_confident: found.is_some_and(|found| found.confident),
                 left_out: joints.iter().filter(|joint| is_closed || joint.opening > 0.0).count() - counted.len(),
                 joints: counted,
@@ -147,6 +159,12 @@ impl Outcomes {
     }
 }
 
+impl Outcome {
+    fn misses(&self) -> usize {
+        self.joints.iter().filter(|joint| joint.is_none()).count()
+    }
+}
+
 impl Scores {
     fn new(outcomes: &[&Outcome]) -> Self {
         let sum = |count: fn(&Outcome) -> usize| outcomes.iter().map(|outcome| count(outcome)).sum::<usize>();
@@ -156,6 +174,12 @@ impl Scores {
             joints,
             left_out: share(left_out, left_out + joints),
             type_accuracy: share(right.len(), joints),
+            missed: [
+                sum(|one| one.misses() * usize::from(!one.has_cloud)),
+                sum(|one| one.misses() * usize::from(one.has_cloud && one.claimed == 0)),
+                sum(|one| one.misses() * usize::from(one.has_cloud && one.claimed > 0)),
+            ]
+            .map(|count| share(count, joints)),
             mean: Errors::summarize(&right, mean),
             iou_with_misses: right.iter().map(|errors| errors.iou).sum::<f64>() / joints.max(1) as f64,
             confident: share(
@@ -187,14 +211,14 @@ fn mean(values: &mut [f64]) -> f64 {
 }
 
 /// Of some of its points.
-fn owners<'a>(perceived: &'a Perceived, scene: &'a Scene) -> impl Iterator<Item = Owner> + 'a {
-    perceived.cloud.points.iter().step_by(8).filter_map(|point| Some(scene.owner_at(&point.cast())?.0))
+fn owners<'a>(cloud: &'a ObjectCloud, scene: &'a Scene) -> impl Iterator<Item = Owner> + 'a {
+    cloud.points.iter().step_by(PROBE_STEP).filter_map(|point| Some(scene.owner_at(&point.cast())?.0))
 }
 
 /// The estimate that holds most of one of the scene's objects.
 pub fn of_object<'a>(perceived: &'a [Perceived], scene: &Scene, object: usize) -> Option<&'a Perceived> {
     let counted = perceived
         .iter()
-        .map(|one| (owners(one, scene).filter(|owner| usize::from(owner.object) == object).count(), one));
+        .map(|one| (owners(&one.cloud, scene).filter(|owner| usize::from(owner.object) == object).count(), one));
     counted.filter(|(count, _)| *count > 0).max_by_key(|(count, _)| *count).map(|(_, one)| one)
 }

@@ -9,7 +9,7 @@ use crate::scenes::{Owner, Scene, symmetry};
 /// A part with a smaller share of the voters does not show.
 const MIN_PART_SHARE: f64 = 0.015;
 /// With less of a cloud than this, an object is a fragment beside some clutter.
-const MIN_OBJECT_SHARE: f64 = 0.15;
+pub const MIN_OBJECT_SHARE: f64 = 0.15;
 /// A closed part shows if its handle or lip covers this many pixels.
 const MIN_HANDLE_PIXELS: f64 = 60.0;
 /// How far a face may lie from its part's box, as a share of the cloud's scale and in metres.

@@ -68,6 +68,12 @@ impl Stage {
         (Self { objects, props: props.collect(), robot, camera, lens, noise: SensorNoise::draw(random), lost }, source)
     }
 
+    /// With a whole image, as a camera gives it, in place of the small one that is enough to learn from.
+    pub fn uncropped(mut self) -> Self {
+        self.lens = Intrinsics::centered(self.lens.width.max(424), self.lens.height.max(318), self.lens.fx);
+        self
+    }
+
     /// Five test objects, half open, before a RealSense at 1280×720. The first is a box.
     pub fn busy_table(seed: u64) -> Self {
         let families = [Family::Box, Family::Drawer, Family::Laptop, Family::Bottle, Family::Stapler];

@@ -14,6 +14,9 @@ use super::{Input, PoseNetwork, Votes, rigid, solve};
 const LABEL_REACH: f64 = 0.02;
 /// With this share of its voters on the background, a cloud is taken apart and looked at again.
 const SHARED_CLOUD: f64 = 0.12;
+const MAX_PIECES: usize = 4;
+/// The confidence that a piece must gain over the whole, for the cloud to be left in pieces.
+const BETTER_APART: f64 = 0.1;
 
 /// What was made of one object.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +29,9 @@ pub struct Perceived {
     /// For each part, what the physics network reads: the network's pooled features, then its fingerprint.
     pub features: Vec<Vec<f32>>,
 }
+
+/// If much of a cloud is something else, an object comes with which points those are.
+type Look = (Perceived, Option<Vec<bool>>);
 
 pub struct PoseEstimator {
     network: PoseNetwork,
@@ -47,36 +53,46 @@ impl PoseEstimator {
 
     /// The most confident come first. Clouds that are nearly empty give nothing, and faint ones only a confident joint.
     pub fn estimate(&self, clouds: &[ObjectCloud]) -> Vec<Perceived> {
-        let mut perceived = Vec::new();
-        for (first, background) in self.look(clouds) {
-            let Some(background) = background else {
-                perceived.push(first);
-                continue;
-            };
-            let [own, rest] = [false, true].map(|side| first.cloud.select(|index| background[index] == side));
-            // What is left over may be contents or noise, so it too has to show a joint, unless it reaches the support.
-            let stands = rest.points.iter().filter(|point| rest.support.height(point) < 0.02).count() > 20;
-            let is_high = rest.points.iter().filter(|point| rest.support.height(point) > 0.02).count() > 60;
-            let rest = ObjectCloud { is_faint: rest.is_faint || !(stands && is_high), ..rest };
-            let [again, neighbor] =
-                [&own, &rest].map(|cloud| self.look(std::slice::from_ref(cloud)).pop().map(|(found, _)| found));
-            let labels = first
-                .labels
-                .iter()
-                .zip(&background)
-                .filter(|(_, is_background)| !**is_background)
-                .map(|(label, _)| *label)
-                .collect();
-            let better = again.filter(|again| again.estimate.confidence > first.estimate.confidence);
-            perceived.extend([better.unwrap_or(Perceived { cloud: own, labels, ..first })].into_iter().chain(neighbor));
-        }
+        let mut perceived: Vec<_> = self.look(clouds).into_iter().flat_map(|first| self.take_apart(first)).collect();
         perceived.retain(|one| one.estimate.confident || !one.cloud.is_faint);
         perceived.sort_by(|a, b| b.estimate.confidence.total_cmp(&a.estimate.confidence));
         perceived
     }
 
-    /// One object in each cloud. If much of the cloud is something else, it comes with which points those are.
-    fn look(&self, clouds: &[ObjectCloud]) -> Vec<(Perceived, Option<Vec<bool>>)> {
+    /// The objects in a cloud, which may hold several: by what the network calls background, or else by narrow gaps.
+    fn take_apart(&self, (first, background): Look) -> Vec<Perceived> {
+        let firsts = |clouds: &[ObjectCloud]| self.look(clouds).into_iter().map(|(found, _)| found).collect::<Vec<_>>();
+        let mut found = vec![first];
+        if let Some(background) = background {
+            let first = found.remove(0);
+            let side = |side| {
+                first.cloud.points.iter().zip(&background).filter(move |(_, is_background)| **is_background == side)
+            };
+            let [own, rest] =
+                [false, true].map(|which| first.cloud.with(side(which).map(|(point, _)| *point).collect()));
+            let labels = labels(&first.estimate, &own.points);
+            let again = firsts(std::slice::from_ref(&own))
+                .pop()
+                .filter(|again| again.estimate.confidence > first.estimate.confidence);
+            found.push(Perceived {
+                cloud: ObjectCloud { is_faint: first.cloud.is_faint, ..own },
+                ..again.unwrap_or(Perceived { labels, ..first.clone() })
+            });
+            found.extend(firsts(&[rest]));
+        }
+        let by_gaps = |whole: Perceived| {
+            let mut pieces = if whole.estimate.confident { Vec::new() } else { whole.cloud.pieces() };
+            pieces.truncate(MAX_PIECES);
+            let pieces = if pieces.len() > 1 { firsts(&pieces) } else { Vec::new() };
+            let is_better =
+                pieces.iter().any(|piece| piece.estimate.confidence > whole.estimate.confidence + BETTER_APART);
+            if is_better { pieces } else { vec![whole] }
+        };
+        found.into_iter().flat_map(by_gaps).collect()
+    }
+
+    /// One object in each cloud.
+    fn look(&self, clouds: &[ObjectCloud]) -> Vec<Look> {
         let config = &self.network.config;
         let (clouds, inputs): (Vec<_>, Vec<_>) =
             clouds.iter().filter_map(|cloud| Some((cloud, Input::new(cloud, config)?))).unzip();

@@ -11,7 +11,9 @@ use super::surfaces::{SurfaceSet, Surfaces};
 
 const VOXEL_SIZE: f32 = 0.005;
 /// Voxels in neighbouring blocks of this size are one object. It bridges the strip that a stereo camera loses at an edge.
-const BLOCK_SIZE: f32 = 0.015;
+pub const BLOCK_SIZE: f32 = 0.015;
+/// The same, to part neighbours that nearly touch. It parts some objects too.
+pub const TIGHT_BLOCK_SIZE: f32 = 0.0065;
 /// Readings this close to the robot's model are the robot. It allows for the calibration, and for cables.
 const ROBOT_MARGIN: f64 = 0.02;
 
@@ -58,9 +60,9 @@ pub fn remove_robot(voxels: &mut Vec<Voxel>, robot: &[Solid]) {
     }
 }
 
-pub fn split(voxels: Vec<Voxel>) -> Vec<Vec<Voxel>> {
+pub fn split<T: Clone>(voxels: Vec<T>, place: impl Fn(&T) -> Point3<f32>, block_size: f32) -> Vec<Vec<T>> {
     let mut blocks = Places::default();
-    let block_of: Vec<_> = voxels.iter().map(|voxel| blocks.number(key(&voxel.center, BLOCK_SIZE))).collect();
+    let block_of: Vec<_> = voxels.iter().map(|voxel| blocks.number(key(&place(voxel), block_size))).collect();
     let mut groups = UnionFind::<usize>::new(blocks.0.len());
     for (key, &block) in &blocks.0 {
         // Half of the 26 neighbours; the other half find this block themselves.
@@ -70,7 +72,7 @@ pub fn split(voxels: Vec<Voxel>) -> Vec<Vec<Voxel>> {
             }
         }
     }
-    let (mut roots, mut clusters) = (Places::default(), Vec::<Vec<Voxel>>::new());
+    let (mut roots, mut clusters) = (Places::default(), Vec::<Vec<T>>::new());
     for (voxel, block) in voxels.into_iter().zip(block_of) {
         let cluster = roots.number(groups.find_mut(block) as i64);
         clusters.resize_with(clusters.len().max(cluster + 1), Vec::new);

@@ -10,6 +10,7 @@ mod surfaces;
 use akb_geometry::{Camera, Cloud, Plane, Solid};
 pub use pixel_box::PixelBox;
 
+use self::clusters::{BLOCK_SIZE, TIGHT_BLOCK_SIZE, Voxel};
 use self::grid::Grid;
 use self::support::Standing;
 use self::surfaces::Surfaces;
@@ -17,6 +18,7 @@ use crate::{Frame, FrameError};
 
 /// Bounds the work on a rough table.
 const MAX_FAINT: usize = 4;
+const MIN_PIECE_POINTS: usize = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PreprocessConfig {
@@ -34,7 +36,7 @@ pub struct PreprocessConfig {
 
 impl Default for PreprocessConfig {
     fn default() -> Self {
-        Self { region: None, max_depth: 2.0, max_object_size: 0.9, max_objects: 16, robot: Vec::new() }
+        Self { region: None, max_depth: 2.0, max_object_size: 1.1, max_objects: 16, robot: Vec::new() }
     }
 }
 
@@ -51,11 +53,24 @@ pub struct ObjectCloud {
 }
 
 impl ObjectCloud {
-    /// With only the points that are `kept`.
-    pub fn select(&self, kept: impl Fn(usize) -> bool) -> Self {
-        let points: Cloud<Camera> =
-            self.points.iter().enumerate().filter(|(index, _)| kept(*index)).map(|(_, point)| *point).collect();
-        Self { bbox: self.bbox.narrowed(&self.points, &points), points, ..*self }
+    /// With only some of its points.
+    pub fn with(&self, points: Cloud<Camera>) -> Self {
+        let high = points.iter().filter(|point| self.support.height(point) > 0.005 + tolerance(point.z)).count();
+        let stands = points.iter().any(|point| self.support.height(point) < 0.01 + tolerance(point.z));
+        let is_faint = self.is_faint || high < MIN_PIECE_POINTS || !stands;
+        Self { bbox: self.bbox.narrowed(&self.points, &points), points, is_faint, ..*self }
+    }
+
+    /// Those that a centimetre or so parts, the largest first. They may be neighbours, or pieces of one object.
+    pub fn pieces(&self) -> Vec<Self> {
+        // The blur around an object's foot would join it to the next.
+        let clear =
+            self.points.iter().filter(|point| self.support.height(point) > tolerance(point.z) / 2.0).copied().collect();
+        let block_size = TIGHT_BLOCK_SIZE * self.points.centroid().z.max(1.0);
+        let mut pieces = clusters::split(clear, |point| *point, block_size);
+        pieces.retain(|piece| piece.len() >= MIN_PIECE_POINTS);
+        pieces.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
+        pieces.into_iter().map(|piece| self.with(Cloud::new(piece))).collect()
     }
 }
 
@@ -67,8 +82,11 @@ pub fn find_objects(frame: &Frame, config: &PreprocessConfig) -> Result<Vec<Obje
     let surfaces = Surfaces::find(&grid);
     let mut voxels = clusters::voxelize(&grid, &surfaces, region);
     clusters::remove_robot(&mut voxels, &config.robot);
-    let mut clusters = clusters::split(voxels);
-    clusters.retain(|cluster| clusters::diagonal(cluster) <= config.max_object_size);
+    let fits = |cluster: &Vec<Voxel>| clusters::diagonal(cluster) <= config.max_object_size;
+    let (mut clusters, large): (Vec<_>, Vec<_>) =
+        clusters::split(voxels, |voxel| voxel.center, BLOCK_SIZE).into_iter().partition(fits);
+    // Things that stand close together, or close to a ledge, make one large cluster.
+    clusters.extend(clusters::split(large.concat(), |voxel| voxel.center, TIGHT_BLOCK_SIZE).into_iter().filter(fits));
     if region.is_some() {
         clusters = vec![clusters.concat()];
     }

@@ -5,9 +5,11 @@ use akb_geometry::{Camera, Plane};
 
 use super::grid::Grid;
 use super::surfaces::{CELL, Cell};
+use super::tolerance;
 
-/// The bend is the mean over this many cells to each side.
+/// The bend is the mean over this many cells to each side, of those that are not raised above a wider mean.
 const REACH: usize = 6;
+const WIDE_REACH: usize = 16;
 /// A reading stands out from this height on, in metres, plus so many standard deviations of the noise.
 const LEAST_HEIGHT: f32 = 0.0015;
 const DEVIATIONS: f32 = 3.0;
@@ -22,24 +24,13 @@ pub struct Relief {
 impl Relief {
     pub fn new(plane: &Plane<Camera>, cells: &[Cell], grid: &Grid) -> Self {
         let (columns, rows) = (grid.width.div_ceil(CELL), grid.height.div_ceil(CELL));
-        // Heights and counts, each summed over all cells above and to the left.
-        let mut sums = vec![nalgebra::Vector2::<f32>::zeros(); (columns + 1) * (rows + 1)];
-        let corner = |column: usize, row: usize| row.min(rows) * (columns + 1) + column.min(columns);
-        for cell in cells {
-            sums[corner(cell.index % columns + 1, cell.index / columns + 1)] = [plane.height(&cell.center), 1.0].into();
-        }
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-            let before = sums[corner(column, row + 1)] + sums[corner(column + 1, row)] - sums[corner(column, row)];
-            sums[corner(column + 1, row + 1)] += before;
-        }
-        let mean_around = |index: usize| {
-            let [[left, right], [top, bottom]] =
-                [index % columns, index / columns].map(|at| [at.saturating_sub(REACH), at + REACH + 1]);
-            let sum = sums[corner(right, bottom)] - sums[corner(left, bottom)] - sums[corner(right, top)]
-                + sums[corner(left, top)];
-            sum.x / sum.y.max(1.0)
-        };
-        let bend: Vec<_> = (0..columns * rows).map(mean_around).collect();
+        let heights = || cells.iter().map(|cell| (cell, plane.height(&cell.center)));
+        let wide = local_means(heights().map(|(cell, height)| (cell.index, height)), [columns, rows], WIDE_REACH);
+        // A far book is within the plane's tolerance, and wider than the mean.
+        let is_raised = |cell: &Cell, height: f32| height - wide[cell.index] > tolerance(cell.center.z) / 3.0;
+        let level = heights()
+            .map(|(cell, height)| (cell.index, if is_raised(cell, height) { wide[cell.index] } else { height }));
+        let bend = local_means(level, [columns, rows], REACH);
         let mut misses: Vec<_> = (cells.iter())
             .map(|cell| {
                 (grid.points[cell.index / columns * CELL * grid.width + cell.index % columns * CELL], bend[cell.index])
@@ -58,4 +49,24 @@ impl Relief {
     pub fn ceiling(&self, cell: usize, depth: f32) -> f32 {
         self.bend[cell] + LEAST_HEIGHT + DEVIATIONS * self.noise * depth * depth
     }
+}
+
+/// For each cell of a grid, the mean of the values within `reach` of it; zero if there are none.
+fn local_means(values: impl Iterator<Item = (usize, f32)>, [columns, rows]: [usize; 2], reach: usize) -> Vec<f32> {
+    // Values and counts, each summed over all cells above and to the left.
+    let mut sums = vec![nalgebra::Vector2::<f32>::zeros(); (columns + 1) * (rows + 1)];
+    let corner = |column: usize, row: usize| row.min(rows) * (columns + 1) + column.min(columns);
+    values.for_each(|(index, value)| sums[corner(index % columns + 1, index / columns + 1)] = [value, 1.0].into());
+    let places = || (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row]));
+    for [column, row] in places() {
+        let before = sums[corner(column, row + 1)] + sums[corner(column + 1, row)] - sums[corner(column, row)];
+        sums[corner(column + 1, row + 1)] += before;
+    }
+    let mean_around = |place: [usize; 2]| {
+        let [[left, right], [top, bottom]] = place.map(|at| [at.saturating_sub(reach), at + reach + 1]);
+        let sum = sums[corner(right, bottom)] - sums[corner(left, bottom)] - sums[corner(right, top)]
+            + sums[corner(left, top)];
+        sum.x / sum.y.max(1.0)
+    };
+    places().map(mean_around).collect()
 }

@@ -5,7 +5,7 @@ use nalgebra::{UnitVector3, Vector3};
 use petgraph::unionfind::UnionFind;
 
 use super::clusters::{Voxel, diagonal};
-use super::surfaces::{Surface, Surfaces, fit_cells};
+use super::surfaces::{Surface, Surfaces, fit_cells, upwardness};
 use super::tolerance;
 
 /// About the area of a matchbox's side.
@@ -20,7 +20,7 @@ const MAX_GAP: f32 = 0.3;
 const TOUCHING: f32 = 0.012;
 /// How far a piece can be from the rest of its object, when the thin or hidden bit between them has no readings.
 const MAX_BREAK: f32 = 0.05;
-/// The same for a piece that lies flat, and may as well be noise.
+/// The same for a piece that reaches the surface, and may as well be noise or a thing of its own.
 const MAX_LOW_BREAK: f32 = 0.03;
 /// Fewer voxels than this are noise.
 const MIN_PIECE_VOXELS: usize = 8;
@@ -95,8 +95,8 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
     };
     // How far a cluster may be from the rest of its object.
     let reach = |cluster: &[Voxel]| match cluster.iter().filter(|voxel| is_low(voxel)).count() {
-        low if low == cluster.len() && low < 3 * MIN_VOXELS => MAX_LOW_BREAK,
-        low if low == 0 || cluster.len() < MIN_VOXELS => MAX_BREAK,
+        0 => MAX_BREAK,
+        low if cluster.len() < MIN_VOXELS || low == cluster.len() && low < 3 * MIN_VOXELS => MAX_LOW_BREAK,
         _ => 0.0,
     };
     let mut groups = UnionFind::<usize>::new(clusters.len());
@@ -157,8 +157,6 @@ fn rests_on(points: &Cloud<Camera>, surface: &Surface) -> bool {
     heights().any(|height| height < MAX_GAP) && 5 * heights().filter(|&height| height < 0.0).count() < points.len()
 }
 
-/// Without gravity, up is a guess: towards the top of the image, or towards a camera that looks down.
 fn more_upward(a: &Plane<Camera>, b: &Plane<Camera>) -> std::cmp::Ordering {
-    let upwardness = |plane: &Plane<Camera>| -plane.normal.y - 0.7 * plane.normal.z;
     upwardness(a).total_cmp(&upwardness(b))
 }

@@ -13,16 +13,20 @@ use super::tolerance;
 pub const CELL: usize = 6;
 /// One bit of a `SurfaceSet` each.
 const MAX_PLANES: usize = 8;
-const MIN_CELLS: usize = 30;
+const MIN_CELLS: usize = 20;
+/// Each is a surface, or the face of an object.
+const MAX_TRIES: usize = 12;
 const HYPOTHESES: usize = 24;
 const SCORED_CELLS: usize = 300;
 /// cos 28°
 const MIN_NORMAL_AGREEMENT: f32 = 0.88;
 /// A flat region with a longer diagonal, in metres, is not the face of an object on a table: for one that is wholly in
-/// view, and for one that runs out of the image on two sides.
-const MIN_SURFACE_SIZES: [f32; 2] = [0.75, 0.42];
-/// Some surface must be there, so less is asked of the first.
-const MIN_FIRST_SURFACE_SIZES: [f32; 2] = [0.5, 0.0];
+/// view, and for one that runs out of the image on one side, or on more.
+const MIN_SURFACE_SIZES: [f32; 3] = [0.7, 0.55, 0.4];
+/// Some surface must be there, so less is asked of the lowest level one if there is no other.
+const MIN_TABLE_SIZES: [f32; 3] = [0.5, 0.3, 0.0];
+/// Before a wall, a level face of this size is a shelf or a small table.
+const MIN_SHELF_SIZES: [f32; 3] = [0.28, 0.2, 0.0];
 /// How many cells past its own a surface still claims points, which covers the noisy strip around an object.
 const REACH: usize = 4;
 
@@ -58,17 +62,30 @@ impl Surfaces {
         let mut free = oriented_cells(&cell_centers(grid, columns, rows), columns);
         // A fixed seed: the same frame always gives the same objects.
         let mut random = seeded(0, 0);
-        for _ in 0..MAX_PLANES {
+        let mut faces = Vec::new();
+        for _ in 0..MAX_TRIES {
             let Some(plane) = largest_plane(&free, &mut random) else { break };
             let cells: Vec<_> = free.extract_if(.., |cell| cell.lies_on(&plane)).collect();
-            if cells.len() < MIN_CELLS {
+            if cells.len() < MIN_CELLS || surfaces.all.len() + 1 == MAX_PLANES {
                 break;
             }
-            if surfaces.has_wide_region(&cells) {
-                surfaces.add(Surface { relief: Relief::new(&plane, &cells, grid), plane, cells });
-            } else {
-                surfaces.faces.push(plane);
+            match surfaces.has_wide_region(&cells, MIN_SURFACE_SIZES) {
+                true => surfaces.add(plane, cells, grid),
+                false => faces.push((plane, cells)),
             }
+        }
+        surfaces.faces = faces.iter().map(|(plane, _)| *plane).collect();
+        let least = surfaces.all.iter().map(|surface| upwardness(&surface.plane) + 0.1).fold(0.6, f32::max);
+        let is_square =
+            |plane: &Plane<Camera>| surfaces.all.iter().all(|wall| wall.plane.normal.dot(&plane.normal).abs() < 0.2);
+        let sizes = if surfaces.all.is_empty() { MIN_TABLE_SIZES } else { MIN_SHELF_SIZES };
+        faces.retain(|(plane, cells)| {
+            upwardness(plane) > least && is_square(plane) && surfaces.has_wide_region(cells, sizes)
+        });
+        // Of parallel faces, the lowest is the furthest from the camera.
+        let lowness = |plane: &Plane<Camera>| plane.offset + 3.0 * upwardness(plane);
+        if let Some((plane, cells)) = faces.into_iter().max_by(|a, b| lowness(&a.0).total_cmp(&lowness(&b.0))) {
+            surfaces.add(plane, cells, grid);
         }
         surfaces
     }
@@ -89,7 +106,8 @@ impl Surfaces {
         self.all.iter().enumerate().filter(move |(bit, _)| set >> bit & 1 == 1).map(|(_, surface)| surface)
     }
 
-    fn add(&mut self, surface: Surface) {
+    fn add(&mut self, plane: Plane<Camera>, cells: Vec<Cell>, grid: &Grid) {
+        let surface = Surface { relief: Relief::new(&plane, &cells, grid), plane, cells };
         for cell in &surface.cells {
             let (column, row) = (cell.index % self.columns, cell.index / self.columns);
             for line in self.nearby.chunks_mut(self.columns).take(row + REACH + 1).skip(row.saturating_sub(REACH)) {
@@ -101,30 +119,38 @@ impl Surfaces {
         self.all.push(surface);
     }
 
-    /// Whether some connected region is too large for an object.
-    fn has_wide_region(&self, cells: &[Cell]) -> bool {
+    /// Whether some connected region exceeds its size. Those that run out of the image may be joined outside it.
+    fn has_wide_region(&self, cells: &[Cell], sizes: [f32; 3]) -> bool {
         let mut member = vec![false; self.nearby.len()];
-        let mut regions = UnionFind::<usize>::new(member.len());
+        let (outside, mut regions) = (member.len(), UnionFind::<usize>::new(member.len() + 1));
+        let mut borders = [false; 4];
         for &Cell { index, .. } in cells {
             member[index] = true;
-            let (left, above) = ((index % self.columns > 0).then(|| index - 1), index.checked_sub(self.columns));
+            let (column, row) = (index % self.columns, index / self.columns);
+            let (left, above) = ((column > 0).then(|| index - 1), index.checked_sub(self.columns));
             for neighbor in [left, above].into_iter().flatten().filter(|&neighbor| member[neighbor]) {
                 regions.union(index, neighbor);
             }
+            for (touched, gap) in borders.iter_mut().zip([column, row, self.columns - 1 - column, self.rows - 1 - row])
+            {
+                *touched |= gap <= 1;
+                (gap <= 1).then(|| regions.union(index, outside));
+            }
         }
-        let sizes = if self.all.is_empty() { MIN_FIRST_SURFACE_SIZES } else { MIN_SURFACE_SIZES };
-        let mut extents = vec![None; member.len()];
+        let (outside, sides) = (regions.find_mut(outside), borders.iter().filter(|&&touched| touched).count());
+        let mut extents = vec![None; member.len() + 1];
         cells.iter().any(|cell| {
-            let (low, high, borders, count) =
-                extents[regions.find_mut(cell.index)].get_or_insert((cell.center, cell.center, [false; 4], 0));
+            let region = regions.find_mut(cell.index);
+            let (low, high, count) = extents[region].get_or_insert((cell.center, cell.center, 0));
             (*low, *high, *count) = (low.inf(&cell.center), high.sup(&cell.center), *count + 1);
-            let (column, row) = (cell.index % self.columns, cell.index / self.columns);
-            let gaps = [column, row, self.columns - 1 - column, self.rows - 1 - row];
-            *borders = std::array::from_fn(|side| borders[side] || gaps[side] <= 2);
-            let runs_out = borders.iter().filter(|&&touched| touched).count() >= 2;
-            *count >= MIN_CELLS && (*high - *low).norm() > sizes[usize::from(runs_out)]
+            *count >= MIN_CELLS && (*high - *low).norm() > sizes[if region == outside { sides.min(2) } else { 0 }]
         })
     }
+}
+
+/// Without gravity, up is a guess: towards the top of the image, or towards a camera that looks down.
+pub fn upwardness(plane: &Plane<Camera>) -> f32 {
+    -plane.normal.y - 0.7 * plane.normal.z
 }
 
 impl Cell {
