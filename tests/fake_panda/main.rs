@@ -94,7 +94,8 @@ async fn serve(node: Node) -> Result<()> {
         let block = Solid::between([tool.x - 0.015, -0.015, 0.4], [tool.x + 0.015, 0.015, tool.z + 0.005]);
         scenario.opening = 0.0;
         scenario.model.parts[0].physics = scenario.model.parts[0].physics.with_mass(20.0);
-        scenario.model.parts[1].solids = vec![block.moved(&scenario.pose.isometry.inverse())];
+        scenario.model.parts[1].visuals =
+            vec![akb_objects::Piece::new(block.moved(&scenario.pose.isometry.inverse()), None)];
     }
     let scene_with = |joints| {
         let mut scene = Scene::new(&scenario, Embodiment::WholeArm(joints), MAX_GRIPPER_WIDTH_M);

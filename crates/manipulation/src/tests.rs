@@ -104,6 +104,22 @@ fn the_target_is_the_view_that_most_frames_agree_on() {
 }
 
 #[test]
+fn only_one_lid_or_drawer_is_ever_the_target() {
+    let select = |objects: Vec<SeenObject>| select_target(&[objects], &state_at_home());
+    let drawer = seen(Family::Drawer, 100, [0.55, 0.05], 0.045);
+    let mut cutter = drawer.clone();
+    cutter.estimate.category = "cutter".into();
+    assert!(matches!(select(vec![cutter.clone()]), Err(Failure::NoGrasp(_))));
+    assert_eq!(select(vec![cutter, drawer.clone()]), Ok(drawer.clone()));
+
+    let (mut chest, open) = (drawer.clone(), drawer.estimate.joints[0].clone());
+    chest.estimate.joints.insert(0, akb_objects::JointEstimate { opening: 0.0, ..open.clone() });
+    assert_eq!(select(vec![chest.clone()]), Ok(drawer));
+    chest.estimate.joints[0] = open;
+    assert!(matches!(select(vec![chest]), Err(Failure::Ambiguous(_))));
+}
+
+#[test]
 fn a_policy_for_another_observation_or_rate_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("other.safetensors");

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use akb_files::FileError;
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion};
-use pcd_rs::{DynReader, DynRecord, Field};
+use pcd_rs::{DataKind, DynReader, DynRecord, Field, PcdMeta};
 
 use crate::{MAX_MESH_BYTES, extension, ply, text, tidied};
 
@@ -34,14 +34,18 @@ pub fn read_cloud(path: &Path) -> Result<LoadedCloud, FileError> {
 
 fn read_pcd(mut bytes: Vec<u8>) -> Result<LoadedCloud, String> {
     let invalid = |cause: pcd_rs::Error| format!("it is no valid PCD: {cause}");
-    let header = text(&bytes[..bytes.len().min(MAX_PCD_HEADER)]).into_owned();
-    // The parser allocates what the header announces.
-    let counts = header.lines().filter(|line| line.starts_with("COUNT")).flat_map(str::split_whitespace);
-    if counts.filter_map(|count| count.parse::<u64>().ok()).any(|count| count > MAX_PCD_HEADER as u64) {
-        return Err(format!("a field has more than the limit of {MAX_PCD_HEADER} values"));
-    }
-    if header.contains("DATA ascii") {
+    if text(&bytes[..bytes.len().min(MAX_PCD_HEADER)]).contains("DATA ascii") {
         bytes = tidied(&bytes);
+    }
+    // The parser trusts the sizes that the header announces.
+    let mut data = bytes.as_slice();
+    let header = PcdMeta::from_reader(&mut data).map_err(invalid)?;
+    let record =
+        header.field_defs.iter().map(|field| field.kind.byte_size() as u128 * u128::from(field.count)).sum::<u128>();
+    let size = record.saturating_mul(header.num_points.max(1).into());
+    let unpacked = data.get(4..).and_then(<[u8]>::first_chunk).map(|&size| u32::from_le_bytes(size).into());
+    if size > MAX_MESH_BYTES.into() || header.data == DataKind::BinaryCompressed && unpacked != Some(size) {
+        return Err(format!("its header announces {size} bytes of points, which it does not have"));
     }
     let reader = DynReader::from_bytes(&bytes).map_err(invalid)?;
     let (fields, view) = (&reader.meta().field_defs, &reader.meta().viewpoint);

@@ -11,6 +11,8 @@ use crate::physics::{Articulations, Dof, collider, joint, moving_body, pose_of, 
 /// A link with less than this, in kg and kg m², makes the equations of motion singular in single precision.
 const LEAST_MASS: f64 = 1e-4;
 const LEAST_MOMENT: f64 = 1e-9;
+/// Per second, for a joint whose file gives none. No real joint swings for ever, and a light one that does gains energy.
+const UNSTATED_DAMPING: f64 = 10.0;
 
 pub(crate) struct Object {
     pub model: Model,
@@ -69,9 +71,15 @@ impl Object {
         let own = coordinate(index);
         let thread = description.thread.as_ref().map(|thread| (own, (own.0, 0, 0), thread.lead, 0.0));
         let mimic = description.mimic.map(|mimic| (coordinate(mimic.leader), own, mimic.multiplier, mimic.offset));
+        let child = &self.model.parts[description.child];
+        let lever = (child.center_of_mass - description.point).cross(&description.axis);
+        let moment = child.physics.mass * lever.norm_squared()
+            + description.axis.dot(&(child.physics.inertia_matrix() * *description.axis));
+        let inertia = if description.kind.turns() { moment } else { child.physics.mass };
         let (tree, slot) = world.slot(self.joints[index]);
         tree.frictions_mut()[slot + own.1] = description.friction as f32;
-        tree.damping_mut()[slot + own.1] = description.damping as f32;
+        tree.damping_mut()[slot + own.1] =
+            if description.damping > 0.0 { description.damping } else { UNSTATED_DAMPING * inertia } as f32;
         for ((link1, dof1, axis1), (link2, dof2, axis2), ratio, offset) in thread.into_iter().chain(mimic) {
             let (coeff, offset) = (ratio as f32, offset as f32);
             tree.add_dof_coupling(MultibodyDofCoupling { link1, dof1, axis1, link2, dof2, axis2, coeff, offset });

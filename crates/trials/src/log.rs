@@ -95,11 +95,11 @@ impl Log {
             Some(known) => known.clone_from(trial),
             None => self.trials.push(trial.clone()),
         }
-        write_table(&self.folder.join("trials.csv"), self.trials.iter().map(Row::of))
+        Ok(write_table(&self.folder.join("trials.csv"), self.trials.iter().map(Row::of))?)
     }
 
     pub fn save_forces(&self, trial: &Trial, curve: &[ForceSample]) -> Result<(), LogError> {
-        write_table(&self.folder_of(trial).join("force.csv"), curve)
+        Ok(write_table(&self.folder_of(trial).join("force.csv"), curve)?)
     }
 
     /// Empty for a trial that was cut off.

@@ -1,6 +1,6 @@
 //! `akb demo`: the simulated graph in a ROS domain of its own, one goal, and a film of it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use akb_cli::launch::{self, Graph, PrivateDomain};
 use akb_cli::output::report;
 use akb_node::{Interrupt, Node, topics};
 use anyhow::{Context, Result, ensure};
-use r2r::akbnet_msgs::action::Manipulate::{Feedback, Goal};
+use r2r::akbnet_msgs::action::Manipulate::Goal;
 use serde::Serialize;
 use tokio::time::{sleep, timeout};
 
@@ -73,13 +73,8 @@ async fn perform(args: &DemoArgs, node: &Node, mut interrupt: Interrupt) -> Resu
     let start_up = timeout(START_PATIENCE, async { tokio::join!(Commander::connect(node), film.ready()).0 });
     let commander = interrupt.or(start_up).await.context("interrupted")?.ok().context("perception did not start")??;
 
-    let (phase, is_moving) = (RefCell::new(String::new()), Cell::new(false));
-    let follow = |feedback: Feedback| {
-        is_moving.set(feedback.phase != "perceiving");
-        if phase.replace(feedback.phase.clone()) != feedback.phase {
-            eprintln!("akb: {}", feedback.phase);
-        }
-    };
+    let phase = RefCell::new(String::new());
+    let is_moving = || !["", "perceiving"].contains(&phase.borrow().as_str());
     let opened = || {
         let change = truths.latest().map_or(0.0, |truth| truth.change).max(0.0);
         match args.task {
@@ -88,8 +83,8 @@ async fn perform(args: &DemoArgs, node: &Node, mut interrupt: Interrupt) -> Resu
         }
     };
     let result = tokio::select! {
-        Err(error) = film.shoot(&is_moving, || format!("{}  {}", phase.borrow(), opened())) => Err(error),
-        result = commander.pursue(Goal::default(), &mut interrupt, follow) => result,
+        Err(error) = film.shoot(is_moving, || format!("{}  {}", phase.borrow(), opened())) => Err(error),
+        result = commander.pursue(Goal::default(), &mut interrupt, &phase) => result,
     }?;
 
     let truth = truths.latest().context("the simulator has not told the outcome")?;

@@ -1,6 +1,5 @@
 //! The demo's animation: the scene from outside, beside what perception made of the camera's view.
 
-use std::cell::Cell;
 use std::time::Duration;
 
 use akb_node::{Inbox, Node, convert, topics};
@@ -38,11 +37,11 @@ impl Film {
     }
 
     /// Films until it is dropped.
-    pub async fn shoot(&mut self, is_moving: &Cell<bool>, text: impl Fn() -> String) -> Result<()> {
+    pub async fn shoot(&mut self, is_moving: impl Fn() -> bool, text: impl Fn() -> String) -> Result<()> {
         while self.shots.len() < MAX_PICTURES {
             let overview = decode_color(convert::raw_image(&*self.overviews.next().await))?;
             self.shots.push((overview, text()));
-            if let Some(overlay) = self.overlays.latest().filter(|_| !is_moving.get()) {
+            if let Some(overlay) = self.overlays.latest().filter(|_| !is_moving()) {
                 self.acted_on = Some(decode_color(convert::raw_image(&overlay))?);
             }
         }

@@ -41,12 +41,7 @@ impl Runner<'_> {
         let mut diagnostics = self.node.subscribe(&topics::DIAGNOSTICS)?;
         let mut pursuit = Box::pin(async {
             interrupt.or(tokio::time::sleep(LEAD_IN)).await?;
-            let follow = |feedback: Manipulate::Feedback| {
-                if phase.replace(feedback.phase.clone()) != feedback.phase {
-                    eprintln!("akb: {}", feedback.phase);
-                }
-            };
-            Some(self.commander.pursue(goal, interrupt, follow).await)
+            Some(self.commander.pursue(goal, interrupt, &phase).await)
         });
         let ending = loop {
             tokio::select! {
