@@ -2,11 +2,11 @@
 version: 1
 seed: 0
 schedule:
-  steps: 26000
+  steps: 22000
   batch: 40
   learning_rate: 0.003
 uses_per_scene: 6
-pool: 40000
+pool: 20000
 squared_losses: false
 network:
   points: 1024

@@ -4,8 +4,10 @@ python3 tests/clients/keypoints.py analysis/keypoints    # with Open3D installed
 """
 
 import json
+import math
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +24,7 @@ def is_flat(points: NDArray[np.float64], center: NDArray[np.float64], radius: fl
 
 
 def main() -> None:
-    counts = dict.fromkeys(["both", "only_ours", "only_open3d", "only_open3d_on_flat_patches"], 0)
+    counts: Counter[str] = Counter()
     times = []
     for path in sorted(Path(sys.argv[1]).rglob("*.csv")):
         table = np.loadtxt(path, delimiter=",", skiprows=1)
@@ -31,11 +33,15 @@ def main() -> None:
         found = o3d.geometry.keypoint.compute_iss_keypoints(cloud)
         times.append(time.perf_counter() - start)
         ours, theirs = ({tuple(point) for point in some} for some in (points[table[:, 3] == 1], np.asarray(found.points)))
-        radius = 6 * float(np.mean(cloud.compute_nearest_neighbor_distance()))
-        flat = sum(is_flat(points, np.array(point), radius) for point in theirs - ours)
-        for name, count in zip(counts, [len(ours & theirs), len(ours - theirs), len(theirs - ours) - flat, flat], strict=True):
-            counts[name] += count
-    print(json.dumps(counts | {"objects": len(times), "open3d_ms": round(1e3 * float(np.mean(times)), 1)}))
+        resolution = float(np.mean(cloud.compute_nearest_neighbor_distance()))
+        counts["both"] += len(ours & theirs)
+        for point in theirs - ours:
+            counts["only_open3d_flat" if is_flat(points, np.array(point), 6 * resolution) else "only_open3d"] += 1
+        # Two of our keypoints are this close only if they are equally salient. Open3D's rounding then picks one.
+        for point in ours - theirs:
+            is_tie = any(math.dist(point, other) < 4 * resolution for other in ours - {point})
+            counts["only_ours_tied" if is_tie else "only_ours"] += 1
+    print(json.dumps(dict(counts) | {"objects": len(times), "open3d_ms": round(1e3 * float(np.mean(times)), 1)}))
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ impl Sample {
             let is_clutter = cloud
                 .points
                 .iter()
-                .step_by(cloud.points.len() / 12)
+                .step_by(cloud.points.len() / 12 + 1)
                 .all(|point| scene.owner_at(&point.cast()).is_none());
             if !is_clutter || random.random_bool(0.15) {
                 let sample = Input::new(&cloud, config).map(|input| Self::label(input, scene));

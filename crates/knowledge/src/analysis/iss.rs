@@ -28,29 +28,30 @@ pub fn iss_keypoints(points: &[Point3<f64>]) -> Vec<usize> {
         .map(|place| tree.nearest_n::<SquaredEuclidean>(place, itself_and_one)[1].distance.sqrt())
         .collect();
     let resolution = gaps.iter().sum::<f64>() / gaps.len() as f64;
-    let around = |index: usize, radius: f64| {
-        let found = tree.within_unsorted::<SquaredEuclidean>(&places[index], (radius * resolution).powi(2));
-        Some(found.into_iter().map(|neighbor| neighbor.item as usize)).filter(|found| found.len() >= MIN_NEIGHBORS)
-    };
-    let salience = |index: usize| {
-        let offsets = around(index, SALIENT_RADIUS)?.map(|other| points[other] - points[index]);
-        let count = offsets.len() as f64;
-        let (first, second) =
-            offsets.fold((Vector3::zeros(), Matrix3::zeros()), |sums, at| (sums.0 + at, sums.1 + at * at.transpose()));
-        let mut spread: [f64; 3] =
-            (second / count - first * first.transpose() / count.powi(2)).symmetric_eigenvalues().into();
-        spread.sort_by(f64::total_cmp);
-        let [least, middle, most] = spread;
-        (middle < MAX_RATIO * most && least < MAX_RATIO * middle && least > FLAT * most).then_some(least)
-    };
-    let saliences: Vec<_> = (0..points.len()).into_par_iter().map(|index| salience(index).unwrap_or(0.0)).collect();
+    let (saliences, rivals): (Vec<_>, Vec<Vec<u32>>) = (places.par_iter().zip(points))
+        .map(|(place, point)| {
+            let around = tree.within_unsorted::<SquaredEuclidean>(place, (SALIENT_RADIUS * resolution).powi(2));
+            let close = around.iter().filter(|other| other.distance < (SUPPRESSION_RADIUS * resolution).powi(2));
+            (salience(around.iter().map(|other| points[other.item as usize] - point)), close.map(|other| other.item as u32).collect())
+        })
+        .unzip();
     // Points with the same neighbours are equally salient, whatever rounding makes of it.
     let is_peak = |&index: &usize| {
         let own = saliences[index] * (1.0 + 1e-9);
-        own > 0.0
-            && around(index, SUPPRESSION_RADIUS).is_some_and(|mut others| others.all(|other| saliences[other] <= own))
+        own > 0.0 && rivals[index].len() >= MIN_NEIGHBORS && rivals[index].iter().all(|&other| saliences[other as usize] <= own)
     };
-    (0..points.len()).into_par_iter().filter(is_peak).collect()
+    (0..points.len()).filter(is_peak).collect()
+}
+
+/// The least variance of a point's neighbours along any direction; zero unless their three axes are distinct.
+fn salience(offsets: impl ExactSizeIterator<Item = Vector3<f64>>) -> f64 {
+    let count = offsets.len() as f64;
+    let (first, second) = offsets.fold((Vector3::zeros(), Matrix3::zeros()), |sums, at| (sums.0 + at, sums.1 + at * at.transpose()));
+    let mut spread: [f64; 3] = (second / count - first * first.transpose() / count.powi(2)).symmetric_eigenvalues().into();
+    spread.sort_by(f64::total_cmp);
+    let [least, middle, most] = spread;
+    let is_distinct = middle < MAX_RATIO * most && least < MAX_RATIO * middle && least > FLAT * most;
+    if is_distinct && count >= MIN_NEIGHBORS as f64 { least } else { 0.0 }
 }
 
 #[cfg(test)]

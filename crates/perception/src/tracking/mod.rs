@@ -3,6 +3,7 @@
 mod body;
 mod hinge;
 mod openings;
+mod smoother;
 mod track;
 
 use self::track::Track;

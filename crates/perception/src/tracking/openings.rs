@@ -13,7 +13,7 @@ const STEPS: i32 = 8;
 
 /// What noise makes of a joint's opening in one frame, in radians or metres.
 pub fn noise(kind: JointKind) -> f64 {
-    if kind.turns() { 0.035 } else { 0.004 }
+    if kind.turns() { 0.03 } else { 0.0035 }
 }
 
 /// The opening near the present one at which a joint's part lies best on the points.
@@ -34,17 +34,11 @@ pub fn fit(estimate: &Estimate<Camera>, joint: usize, points: &[Point3<f64>]) ->
         let faces = Faces::new(&part, &eye);
         points.iter().zip(&misses).map(|(point, &miss)| faces.distance(point).abs().min(miss).powi(2)).sum::<f64>()
     };
-    let step = 0.75 * noise(joint.kind);
+    let step = noise(joint.kind);
     // From the middle outwards, so that a part which the points say nothing of stays where it is.
     let changes = (0..=2 * STEPS).map(|n| step * f64::from(if n % 2 == 0 { n / 2 } else { -1 - n / 2 }));
     let best = changes.min_by_key(|&change| cost(change).to_bits()).unwrap_or(0.0);
     let [before, at, after] = [-step, 0.0, step].map(|beside| cost(best + beside));
     let vertex = (before - after) / (2.0 * (before + after - 2.0 * at).max(1e-12));
     joint.opening + best + step * vertex.clamp(-1.0, 1.0)
-}
-
-/// How much of a change to believe: little of one that is within the noise, and all of a larger one.
-pub fn gain(change: f64, noise: f64, least: f64) -> f64 {
-    let excess = (change / noise).powi(4);
-    least + (1.0 - least) * excess / (1.0 + excess)
 }

@@ -1,11 +1,12 @@
 use akb_geometry::Camera;
 use akb_objects::{Estimate, JointKind};
 use akb_vision::ObjectCloud;
-use nalgebra::{Isometry3, Point3};
+use nalgebra::{Isometry3, Point3, SVector};
 
 use super::body::Body;
 use super::hinge::Sightings;
-use super::openings::{self, gain, noise};
+use super::openings::{self, noise};
+use super::smoother::Smoother;
 use crate::Perceived;
 use crate::pose::{MIN_CONFIDENCE, labels};
 
@@ -17,7 +18,7 @@ const PERSISTENCE: f64 = 4.0;
 /// A base that has turned further between two sightings is another reading of the object, in radians.
 const MAX_TURN: f64 = 0.5;
 /// What noise makes of a base's pose in one frame, in metres and radians.
-const POSE_NOISE: (f64, f64) = (0.012, 0.06);
+const POSE_NOISE: (f64, f64) = (0.008, 0.04);
 const EXPLAINED_WITHIN: f64 = 0.01;
 
 #[derive(Default)]
@@ -31,6 +32,7 @@ pub struct Track {
 struct Known {
     body: Body,
     pose: Isometry3<f64>,
+    pose_smoother: Smoother<6>,
     joints: Vec<JointState>,
     features: Vec<Vec<f32>>,
     /// How many confident estimates have agreed with it, and how many in a row have not or have had another joint.
@@ -46,6 +48,8 @@ struct JointState {
     bias: f64,
     seen: f64,
     sightings: Sightings,
+    opening_smoother: Smoother<1>,
+    bias_smoother: Smoother<1>,
 }
 
 impl Track {
@@ -87,6 +91,7 @@ impl Known {
         Self {
             body,
             pose,
+            pose_smoother: Smoother::default(),
             joints: joints.collect(),
             features: features.clone(),
             agreed: 1.0,
@@ -112,8 +117,10 @@ impl Known {
         (self.agreed, self.contradicted) = (self.agreed + 1.0, 0.0);
         self.exceeded = if found.contains(&None) { self.exceeded + 1.0 } else { 0.0 };
         let share = self.agreed.min(MEMORY).recip();
-        let shift = (pose.translation.vector - self.pose.translation.vector).norm();
-        self.pose = self.pose.lerp_slerp(&pose, gain((shift / POSE_NOISE.0).max(turn / POSE_NOISE.1), 1.0, share));
+        let shift = (pose.translation.vector - self.pose.translation.vector) / POSE_NOISE.0;
+        let twist = (pose.rotation * self.pose.rotation.inverse()).scaled_axis() / POSE_NOISE.1;
+        let gain = self.pose_smoother.gain(SVector::from_iterator(shift.iter().chain(&twist).copied()));
+        self.pose = self.pose.lerp_slerp(&pose, gain);
         let Estimate { parts, confidence, .. } = &mut self.body.0;
         parts[0].size = parts[0].size.lerp(&seen.0.parts[0].size, share);
         *confidence += (estimate.confidence - *confidence) * share;
@@ -156,17 +163,17 @@ impl Known {
             .filter(|(_, (_, joint))| joint.kind != JointKind::Screw)
         {
             let noise = noise(joint.kind);
-            // A part that has moved while it was hidden is searched for where the network sees it.
-            if let Some(seen) = measured[index].filter(|seen| (seen - state.opening).abs() > 3.0 * noise) {
-                openings[index] = seen - state.bias;
-            }
             openings[index] = openings::fit(&body.posed(&self.pose, &openings), index, &points);
             if let Some(seen) = measured[index] {
                 let surprise = seen - openings[index] - state.bias;
-                state.bias += surprise * gain(surprise, 3.0 * noise, (state.seen - 1.0).clamp(1.0, MEMORY).recip());
+                state.bias += surprise * state.bias_smoother.gain([surprise / (3.0 * noise)].into());
+                // The search has lost the part, which has moved fast or while it was hidden.
+                if state.bias.abs() > 6.0 * noise {
+                    (openings[index], state.bias) = (openings[index] + state.bias, 0.0);
+                }
             }
             let change = openings[index] + state.bias - state.opening;
-            state.opening = (state.opening + change * gain(change, noise, state.seen.min(15.0).recip())).max(0.0);
+            state.opening = (state.opening + change * state.opening_smoother.gain([change / noise].into())).max(0.0);
         }
         let mut estimate = body.posed(&self.pose, &self.joints.iter().map(|state| state.opening).collect::<Vec<_>>());
         if measured.iter().all(Option::is_none) {

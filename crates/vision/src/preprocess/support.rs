@@ -19,9 +19,11 @@ const MAX_GAP: f32 = 0.3;
 /// A cluster that begins further than this beyond the tolerance does not touch the surface.
 const TOUCHING: f32 = 0.012;
 /// How far a piece can be from the rest of its object, when the thin or hidden bit between them has no readings.
-const MAX_BREAK: f32 = 0.05;
+const MAX_BREAK: f32 = 0.1;
 /// The same for a piece that reaches the surface, and may as well be noise or a thing of its own.
-const MAX_LOW_BREAK: f32 = 0.03;
+const MAX_LOW_BREAK: f32 = 0.025;
+/// And between two such pieces, as between the bows of scissors.
+const MAX_FAINT_BREAK: f32 = 0.06;
 /// Fewer voxels than this are noise.
 const MIN_PIECE_VOXELS: usize = 8;
 /// Distances between clusters are measured between this many voxels of each.
@@ -99,14 +101,18 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
         low if cluster.len() < MIN_VOXELS || low == cluster.len() && low < 3 * MIN_VOXELS => MAX_LOW_BREAK,
         _ => 0.0,
     };
+    let reaches: Vec<_> = clusters.iter().map(|cluster| reach(cluster)).collect();
     let mut groups = UnionFind::<usize>::new(clusters.len());
-    for (piece, reach) in clusters.iter().map(|cluster| reach(cluster)).enumerate().filter(|(_, reach)| *reach > 0.0) {
+    for piece in (0..clusters.len()).filter(|&piece| reaches[piece] > 0.0) {
         let others = (0..clusters.len()).filter(|&other| other != piece && clusters[other].len() >= MIN_FAINT_VOXELS);
-        let near = others.filter(|&other| {
-            (clusters[piece][0].center - clusters[other][0].center).norm() < reach + sizes[piece] + sizes[other]
-        });
-        let gaps = near.map(|other| (other, gap(&clusters[piece], &clusters[other])));
-        if let Some((nearest, _)) = gaps.filter(|(_, gap)| *gap < reach).min_by(|a, b| a.1.total_cmp(&b.1)) {
+        let gap_to = |other: usize| {
+            let reach =
+                if [reaches[piece], reaches[other]] == [MAX_LOW_BREAK; 2] { MAX_FAINT_BREAK } else { reaches[piece] };
+            let could_reach =
+                (clusters[piece][0].center - clusters[other][0].center).norm() < reach + sizes[piece] + sizes[other];
+            could_reach.then(|| (other, gap(&clusters[piece], &clusters[other]))).filter(|(_, gap)| *gap < reach)
+        };
+        if let Some((nearest, _)) = others.filter_map(gap_to).min_by(|a, b| a.1.total_cmp(&b.1)) {
             groups.union(piece, nearest);
         }
     }

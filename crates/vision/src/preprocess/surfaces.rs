@@ -27,6 +27,10 @@ const MIN_SURFACE_SIZES: [f32; 3] = [0.7, 0.55, 0.4];
 const MIN_TABLE_SIZES: [f32; 3] = [0.5, 0.3, 0.0];
 /// Before a wall, a level face of this size is a shelf or a small table.
 const MIN_SHELF_SIZES: [f32; 3] = [0.28, 0.2, 0.0];
+/// A table's edge reaches this far below its top, in metres. It would join all that stands near it.
+const EDGE_DEPTH: f32 = 0.045;
+/// A level face this far above the floor is a table.
+const MIN_TABLE_HEIGHT: f32 = 0.4;
 /// How many cells past its own a surface still claims points, which covers the noisy strip around an object.
 const REACH: usize = 4;
 
@@ -75,13 +79,16 @@ impl Surfaces {
             }
         }
         surfaces.faces = faces.iter().map(|(plane, _)| *plane).collect();
-        let least = surfaces.all.iter().map(|surface| upwardness(&surface.plane) + 0.1).fold(0.6, f32::max);
-        let is_square =
-            |plane: &Plane<Camera>| surfaces.all.iter().all(|wall| wall.plane.normal.dot(&plane.normal).abs() < 0.2);
+        // The surfaces that are known must be walls beside it, or the floor far below it.
+        let could_be_table = |plane: &Plane<Camera>| {
+            let suits = |Surface { plane: other, .. }: &Surface| match other.normal.dot(&plane.normal) {
+                alignment if alignment > 0.98 => other.offset - plane.offset > MIN_TABLE_HEIGHT,
+                alignment => alignment.abs() < 0.2 && upwardness(plane) > upwardness(other),
+            };
+            upwardness(plane) > 0.6 && surfaces.all.iter().all(suits)
+        };
         let sizes = if surfaces.all.is_empty() { MIN_TABLE_SIZES } else { MIN_SHELF_SIZES };
-        faces.retain(|(plane, cells)| {
-            upwardness(plane) > least && is_square(plane) && surfaces.has_wide_region(cells, sizes)
-        });
+        faces.retain(|(plane, cells)| could_be_table(plane) && surfaces.has_wide_region(cells, sizes));
         // Of parallel faces, the lowest is the furthest from the camera.
         let lowness = |plane: &Plane<Camera>| plane.offset + 3.0 * upwardness(plane);
         if let Some((plane, cells)) = faces.into_iter().max_by(|a, b| lowness(&a.0).total_cmp(&lowness(&b.0))) {
@@ -96,7 +103,7 @@ impl Surfaces {
         let cell = y / CELL * self.columns + x / CELL;
         let holds = |surface: &Surface| {
             let height = surface.plane.height(point);
-            height.abs() < tolerance(point.z) && height < surface.relief.ceiling(cell, point.z)
+            -EDGE_DEPTH < height && height < tolerance(point.z) && height < surface.relief.ceiling(cell, point.z)
         };
         Some(self.nearby[cell]).filter(|&near| !self.members(near).any(holds))
     }
