@@ -55,7 +55,7 @@ fn extension(path: &Path) -> String {
 /// Text without a byte-order mark, carriage returns or empty lines, which parsers trip over.
 fn tidied(bytes: &[u8]) -> Vec<u8> {
     text(bytes)
-        .lines()
+        .split(['\r', '\n'])
         .map(str::trim)
         .filter(|line| !line.is_empty())
         .flat_map(|line| [line, "\n"])

@@ -5,7 +5,7 @@ use akb_geometry::Mesh;
 use nalgebra::Point3;
 
 use crate::polygons::triangulate;
-use crate::{LoadedMesh, beside, mean_color, text};
+use crate::{LoadedMesh, beside, mean_color, tidied};
 
 pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
     let companions = RefCell::new(Vec::new());
@@ -13,7 +13,7 @@ pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
     let read_materials = |name: &Path| {
         let path = beside(folder, &name.to_string_lossy());
         let bytes = akb_files::read_bytes(&path, akb_files::MAX_TEXT_BYTES).unwrap_or_default();
-        let (materials, names) = tobj::load_mtl_buf(&mut text(&bytes).as_bytes()).unwrap_or_default();
+        let (materials, names) = tobj::load_mtl_buf(&mut tidied(&bytes).as_slice()).unwrap_or_default();
         let textures = materials.iter().flat_map(|one| {
             [
                 &one.diffuse_texture,
@@ -28,7 +28,7 @@ pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
         Ok((materials, names))
     };
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-    let (groups, materials) = tobj::load_obj_buf(&mut text(&bytes).as_bytes(), &options, read_materials)
+    let (groups, materials) = tobj::load_obj_buf(&mut tidied(&bytes).as_slice(), &options, read_materials)
         .map_err(|cause| format!("it is no valid OBJ: {cause}"))?;
     drop(bytes);
     let (materials, mut triangles, mut colors) = (materials.unwrap_or_default(), Vec::new(), Vec::new());

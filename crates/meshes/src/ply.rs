@@ -39,7 +39,10 @@ fn parse(mut bytes: Vec<u8>) -> Result<Ply<Record>, String> {
     if text(&bytes[..bytes.len().min(64)]).contains("format ascii") {
         bytes = tidied(&bytes);
     }
-    Parser::new().read_ply(&mut bytes.as_slice()).map_err(|cause| format!("it is no valid PLY: {cause}"))
+    Parser::new().read_ply(&mut bytes.as_slice()).map_err(|cause| {
+        // The rest is the state of its parser.
+        format!("it is no valid PLY: {}", cause.to_string().lines().take(2).collect::<String>())
+    })
 }
 
 pub fn read_points(bytes: Vec<u8>) -> Result<Vec<Point3<f32>>, String> {

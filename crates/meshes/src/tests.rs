@@ -63,7 +63,7 @@ fn every_format_reads_alike_however_an_editor_saved_it() {
     for (name, clean) in text_files() {
         let windows = format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n\r\n"));
         let wide: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [clean.as_bytes(), windows.as_bytes(), &wide] {
+        for bytes in [clean.as_bytes(), clean.replace('\n', "\r").as_bytes(), windows.as_bytes(), &wide] {
             let loaded = read(name, bytes).unwrap();
             assert!(loaded.mesh.is_closed() && (Moments::within(&loaded.mesh).volume - 1.0).abs() < 1e-9, "{name}");
             assert_eq!(loaded.color, (name != "a.STL").then_some([255, 0, 0]), "{name}");

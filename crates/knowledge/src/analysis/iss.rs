@@ -32,13 +32,18 @@ pub fn iss_keypoints(points: &[Point3<f64>]) -> Vec<usize> {
         .map(|(place, point)| {
             let around = tree.within_unsorted::<SquaredEuclidean>(place, (SALIENT_RADIUS * resolution).powi(2));
             let close = around.iter().filter(|other| other.distance < (SUPPRESSION_RADIUS * resolution).powi(2));
-            (salience(around.iter().map(|other| points[other.item as usize] - point)), close.map(|other| other.item as u32).collect())
+            (
+                salience(around.iter().map(|other| points[other.item as usize] - point)),
+                close.map(|other| other.item as u32).collect(),
+            )
         })
         .unzip();
     // Points with the same neighbours are equally salient, whatever rounding makes of it.
     let is_peak = |&index: &usize| {
         let own = saliences[index] * (1.0 + 1e-9);
-        own > 0.0 && rivals[index].len() >= MIN_NEIGHBORS && rivals[index].iter().all(|&other| saliences[other as usize] <= own)
+        own > 0.0
+            && rivals[index].len() >= MIN_NEIGHBORS
+            && rivals[index].iter().all(|&other| saliences[other as usize] <= own)
     };
     (0..points.len()).filter(is_peak).collect()
 }
@@ -46,8 +51,10 @@ pub fn iss_keypoints(points: &[Point3<f64>]) -> Vec<usize> {
 /// The least variance of a point's neighbours along any direction; zero unless their three axes are distinct.
 fn salience(offsets: impl ExactSizeIterator<Item = Vector3<f64>>) -> f64 {
     let count = offsets.len() as f64;
-    let (first, second) = offsets.fold((Vector3::zeros(), Matrix3::zeros()), |sums, at| (sums.0 + at, sums.1 + at * at.transpose()));
-    let mut spread: [f64; 3] = (second / count - first * first.transpose() / count.powi(2)).symmetric_eigenvalues().into();
+    let (first, second) =
+        offsets.fold((Vector3::zeros(), Matrix3::zeros()), |sums, at| (sums.0 + at, sums.1 + at * at.transpose()));
+    let mut spread: [f64; 3] =
+        (second / count - first * first.transpose() / count.powi(2)).symmetric_eigenvalues().into();
     spread.sort_by(f64::total_cmp);
     let [least, middle, most] = spread;
     let is_distinct = middle < MAX_RATIO * most && least < MAX_RATIO * middle && least > FLAT * most;
