@@ -1,4 +1,4 @@
-"""Feeds `akb launch perception` at a camera's rate, and prints the rate and the delay of its markers.
+"""Feeds `akb launch perception` at a camera's rate, and prints the rate and the delay of its markers, and its memory.
 
 ./akb build && ./akb env python3 tests/clients/benchmark.py [RECORDING]
 """
@@ -11,6 +11,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from client import COLOR, DEPTH, INFO, Camera, Client, Frame, table
@@ -19,12 +20,23 @@ from visualization_msgs.msg import MarkerArray
 
 
 @contextmanager
-def launched(*arguments: str) -> Iterator[None]:
+def launched(*arguments: str) -> Iterator[int]:
     with subprocess.Popen(["akb", "launch", *arguments]) as launcher:
         try:
-            yield
+            yield launcher.pid
         finally:
             launcher.send_signal(signal.SIGINT)
+
+
+def megabytes(launcher: int) -> dict[str, int]:
+    """The resident memory of each node."""
+    nodes = [
+        Path("/proc", pid)
+        for task in Path(f"/proc/{launcher}/task").iterdir()
+        for pid in (task / "children").read_text().split()
+    ]
+    pages = {(node / "comm").read_text().strip(): int((node / "statm").read_text().split()[1]) for node in nodes}
+    return {name: count * os.sysconf("SC_PAGE_SIZE") // 10**6 for name, count in pages.items()}
 
 
 def first_frame(client: Client, recording: str) -> Frame:
@@ -46,7 +58,7 @@ def measure(client: Client, camera: Camera, frame: Frame, rate: float, seconds: 
     def publish() -> None:
         camera.publish(frame, client.node.get_clock().now().to_msg())
 
-    client.node.create_subscription(MarkerArray, "/akb/markers", note_arrival, 10)
+    subscription = client.node.create_subscription(MarkerArray, "/akb/markers", note_arrival, 10)
     client.wait_for("the first markers", lambda: len(arrivals) > 5, publish)
     start, sent = time.time(), 0
     while time.time() < start + seconds:
@@ -54,6 +66,7 @@ def measure(client: Client, camera: Camera, frame: Frame, rate: float, seconds: 
         sent += 1
         client.spin(start + sent / rate - time.time())
     client.spin(1)
+    client.node.destroy_subscription(subscription)
 
     delays = np.array([(arrived - captured) * 1e3 for captured, arrived in arrivals if captured >= start])
     early, *_, late = np.array_split(delays, 4)
@@ -82,9 +95,18 @@ def main() -> None:
     overlays: list[int] = []
     if options.overlay:
         client.node.create_subscription(Image, "/akb/overlay", lambda data: overlays.append(len(data)), 1, raw=True)
-    with launched("perception"):
-        figures = measure(client, Camera(client), frame, options.rate, options.seconds)
-    print(json.dumps({name: round(value, 1) for name, value in figures.items()} | {"overlays": len(overlays)}))
+    with launched("perception") as launcher:
+        camera = Camera(client)
+        measure(client, camera, frame, options.rate, 5)
+        before = megabytes(launcher)
+        figures = measure(client, camera, frame, options.rate, options.seconds)
+        memory = {name: [before[name], after] for name, after in megabytes(launcher).items()}
+    print(
+        json.dumps(
+            {name: round(value, 1) for name, value in figures.items()}
+            | {"overlays": len(overlays), "megabytes": memory}
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -32,7 +32,9 @@ def main() -> None:
         start = time.perf_counter()
         found = o3d.geometry.keypoint.compute_iss_keypoints(cloud)
         times.append(time.perf_counter() - start)
-        ours, theirs = ({tuple(point) for point in some} for some in (points[table[:, 3] == 1], np.asarray(found.points)))
+        ours, theirs = (
+            {tuple(point) for point in some} for some in (points[table[:, 3] == 1], np.asarray(found.points))
+        )
         resolution = float(np.mean(cloud.compute_nearest_neighbor_distance()))
         counts["both"] += len(ours & theirs)
         for point in theirs - ours:

@@ -34,7 +34,7 @@ fn time_jumps_back() {
 }
 
 /// The angle between two hinges, the distance of the second's point from the first, and the openings' difference.
-fn difference(first: &Value, second: &Value) -> (f64, f64, f64) {
+pub fn difference(first: &Value, second: &Value) -> (f64, f64, f64) {
     let vector = |joint: &Value, key| Vector3::from_fn(|index, _| joint[key][index].as_f64().unwrap());
     let opening = |joint: &Value| joint["opening_deg"].as_f64().unwrap();
     let axis = vector(first, "axis");

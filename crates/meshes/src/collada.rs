@@ -1,6 +1,7 @@
 //! COLLADA's static geometry, in metres. As in RViz, the file's up axis turns nothing.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -35,18 +36,16 @@ pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
                 "instance_node" => waiting.push((library.target(element, "url")?, placement)),
                 "instance_geometry" => {
                     let geometry = library.target(element, "url")?;
-                    let id = geometry.attribute("id");
-                    if !shapes.contains_key(&id) {
-                        shapes.insert(id, library.triangles(geometry)?);
-                    }
-                    if triangles.len() + shapes[&id].len() > MAX_TRIANGLES {
+                    let shape: &Vec<_> = match shapes.entry(geometry.attribute("id")) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(new) => new.insert(library.triangles(geometry)?),
+                    };
+                    if triangles.len() + shape.len() > MAX_TRIANGLES {
                         return Err(too_many_triangles());
                     }
                     let order = if placement.determinant() < 0.0 { [1, 0, 2] } else { [0, 1, 2] };
-                    triangles.extend(
-                        shapes[&id].iter().map(|corners| order.map(|n| placement.transform_point(&corners[n]))),
-                    );
-                    colors.extend(library.color(element).map(|color| (color, shapes[&id].len() as f64)));
+                    triangles.extend(shape.iter().map(|corners| order.map(|n| placement.transform_point(&corners[n]))));
+                    colors.extend(library.color(element).map(|color| (color, shape.len() as f64)));
                 }
                 _ => placement *= transform(element)?,
             }

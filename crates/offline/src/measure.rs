@@ -63,6 +63,7 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
                 .input
                 .as_deref()
                 .map_or_else(bench::generated_frame, |folder| Ok(Frame::read_folder_without_color(folder)?))?;
+            args.save.iter().try_for_each(|folder| frame.write_folder(folder))?;
             report(&bench::frame(&frame, &models::pose(None)?, &models::physics(None)?)?, &args.output)
         }
         BenchName::Train => {

@@ -199,9 +199,12 @@ pub struct EvalArgs {
 #[derive(Debug, Args)]
 pub struct BenchArgs {
     pub name: BenchName,
-    /// The frame folder that `frame` times [default: a generated 1280x720 scene]
+    /// The frame folder that `frame` times [default: five generated objects at 1280x720]
     #[arg(long, value_name = "FRAME")]
     pub input: Option<PathBuf>,
+    /// Save the generated scene as a frame folder
+    #[arg(long, value_name = "DIR", conflicts_with = "input")]
+    pub save: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
 }

@@ -14,6 +14,7 @@ use super::{Input, PoseNetwork, Votes, rigid, solve};
 const LABEL_REACH: f64 = 0.02;
 /// With this share of its voters on the background, a cloud is taken apart and looked at again.
 const SHARED_CLOUD: f64 = 0.12;
+const MIN_FAINT_CONFIDENCE: f64 = 0.1;
 const MAX_PIECES: usize = 4;
 /// The confidence that a piece must gain over the whole, for the cloud to be left in pieces.
 const BETTER_APART: f64 = 0.1;
@@ -51,10 +52,10 @@ impl PoseEstimator {
         &self.network.trained_on
     }
 
-    /// The most confident come first. Clouds that are nearly empty give nothing, and faint ones only a confident joint.
+    /// The most confident come first. Clouds that are nearly empty give nothing, and faint ones only a likely joint.
     pub fn estimate(&self, clouds: &[ObjectCloud]) -> Vec<Perceived> {
         let mut perceived: Vec<_> = self.look(clouds).into_iter().flat_map(|first| self.take_apart(first)).collect();
-        perceived.retain(|one| one.estimate.confident || !one.cloud.is_faint);
+        perceived.retain(|one| one.estimate.confidence >= MIN_FAINT_CONFIDENCE || !one.cloud.is_faint);
         perceived.sort_by(|a, b| b.estimate.confidence.total_cmp(&a.estimate.confidence));
         perceived
     }

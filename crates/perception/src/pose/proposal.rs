@@ -60,8 +60,7 @@ impl Proposal {
             hypothesis.joints.push((votes.mean::<3>(Head::Hinge, voter).into(), opening));
             hinges.push(kind.turns().then(|| voted_hinge(votes, voter)));
             let is_orphan = link.parent == 0 && segments[part].depth > 1;
-            let fits_the_object =
-                (link.axis.dot(&voted.normalize()) > 0.95 && !is_orphan).then_some(1.0).unwrap_or(0.3);
+            let fits_the_object = if link.axis.dot(&voted.normalize()) > 0.95 && !is_orphan { 1.0 } else { 0.3 };
             sureness.push(probability * fits_the_object * votes.average(on(part), |center| sure[center]));
             links.push(link);
         }

@@ -17,19 +17,19 @@ const FITTED_POINTS: usize = 192;
 const EXPLAINED_WITHIN: f64 = 0.008;
 pub const MIN_CONFIDENCE: f64 = 0.5;
 /// Beside a surer joint, one that is less sure than this is left out.
-const MIN_SURENESS: f64 = 0.5;
+const MIN_SURENESS: f64 = 0.25;
 
 // How far each kind of evidence is trusted, as standard deviations. Lengths are in units of the cloud's scale.
 const MATCH_DEVIATION: f64 = 0.03;
-const HINGE_DEVIATION: f64 = 0.03;
+const HINGE_DEVIATION: f64 = 0.05;
 const YAW_DEVIATION: f64 = 0.1;
-const LOG_SIZE_DEVIATION: f64 = 0.04;
+const LOG_SIZE_DEVIATION: f64 = 0.06;
 const PART_BOX_DEVIATION: f64 = 0.02;
 const TURN_DEVIATION: f64 = 0.08;
 const TRAVEL_DEVIATION: f64 = 0.027;
 /// In metres.
 const DEPTH_DEVIATION: f64 = 0.004;
-const INDEPENDENT_POINTS: f64 = 250.0;
+const INDEPENDENT_POINTS: f64 = 600.0;
 
 struct Measured {
     part: usize,
@@ -67,8 +67,7 @@ pub fn solve(votes: &Votes, cloud: &Cloud<Support>) -> Option<(Estimate<Support>
     let motions = best.motions(links);
     let mut parts = best.parts(&motions);
     name(&mut parts, links, category);
-    let sureness = problem.proposal.sureness.iter().copied().fold(1.0, f64::min);
-    let confidence = probability * sureness * problem.agreement(&best, &parts);
+    let confidence = problem.confidence(probability, &best, &parts);
     let (category, confident, joints) =
         (category.name.clone(), confidence >= MIN_CONFIDENCE, best.joints(links, &motions));
     confidence
@@ -166,14 +165,18 @@ impl Problem {
         }));
     }
 
-    /// From 0 to 1: how well the fitted object explains the measured points and the votes.
-    fn agreement(&self, hypothesis: &Hypothesis, parts: &[PartEstimate]) -> f64 {
-        let Proposal { links, matches, .. } = &self.proposal;
+    /// From the `probability` that there is a joint, the voters' own doubts, and what the fit leaves unexplained of the
+    /// points and the votes. The weights are a logistic regression on training scenes, with 0.5 for odds of 9 to 1.
+    fn confidence(&self, probability: f64, hypothesis: &Hypothesis, parts: &[PartEstimate]) -> f64 {
+        let Proposal { links, matches, sureness, .. } = &self.proposal;
         let inside = |one: &&Measured| parts.iter().any(|part| part.solid().distance(&one.point) < EXPLAINED_WITHIN);
         let explained = self.points.iter().filter(inside).count() as f64 / self.points.len().max(1) as f64;
         let motions = hypothesis.motions(links);
         let miss = |one: &Match| (motions[one.part] * hypothesis.at(&one.nocs) - one.seen).norm() / self.scale;
         let mean_miss = matches.iter().map(miss).sum::<f64>() / matches.len() as f64;
-        explained.powi(2) / (1.0 + (mean_miss / 0.1).powi(4))
+        let [probable, sure] = [probability, sureness.iter().copied().fold(1.0, f64::min)]
+            .map(|share| ((share + 0.01) / (1.01 - share)).ln());
+        let log_odds = 0.72 * probable + 0.39 * sure + 5.13 * explained - 0.52 * mean_miss.max(1e-3).ln() - 10.05;
+        1.0 / (1.0 + (-log_odds).exp())
     }
 }

@@ -5,6 +5,9 @@ use nalgebra::{DVector, Point3, SVector};
 
 use super::{Category, Head, Heads, Input, NetworkConfig};
 
+/// Below this an object is rigid. Up to far above it, its joints are only offered as doubtful.
+const MIN_JOINT_PROBABILITY: f64 = 0.35;
+
 /// What the network said at each centre of one cloud.
 pub struct Votes<'a> {
     pub config: &'a NetworkConfig,
@@ -83,7 +86,7 @@ impl<'a> Votes<'a> {
     pub fn category(&self) -> Option<(&'a Category, f64)> {
         let classes = self.classes(Head::Category, |center| self.on_object(center));
         Some((&self.config.categories[classes.rows_range(1..).imax()], 1.0 - classes[0]))
-            .filter(|(_, probability)| *probability > 0.5)
+            .filter(|(_, probability)| *probability > MIN_JOINT_PROBABILITY)
     }
 
     /// The likeliest kind of joint that moves, and its probability.
