@@ -7,7 +7,7 @@
 /akb/preprocess:
   ros__parameters:
     max_depth: 2.0  # m; readings beyond it are ignored
-    max_object_size: 0.9  # m; anything with a longer diagonal is furniture, a person or the robot
+    max_object_size: 1.1  # m; anything with a longer diagonal is furniture, a person or the robot
     max_objects: 16
 /akb/pose:
   ros__parameters:

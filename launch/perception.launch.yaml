@@ -14,6 +14,10 @@ launch:
     default: /camera/camera/color/image_raw
     description: Colour images aligned to the depth, for the overlay only
 - arg:
+    name: cloud_topic
+    default: /akb/input_points
+    description: Point clouds in a camera's optical frame, for a camera that gives no depth images
+- arg:
     name: reliable
     default: "false"
     description: Have lost images sent again. A best-effort camera is then not heard
@@ -41,6 +45,7 @@ launch:
     remap:
     - {from: /camera/camera/aligned_depth_to_color/image_raw, to: $(var depth_topic)}
     - {from: /camera/camera/aligned_depth_to_color/camera_info, to: $(var info_topic)}
+    - {from: /akb/input_points, to: $(var cloud_topic)}
 - node:
     pkg: akbnet
     exec: pose

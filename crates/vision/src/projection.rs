@@ -23,7 +23,7 @@ impl Frame {
             return Err(FrameError::Cloud("it has no points"));
         } else if 10 * ahead.len() < 8 * cloud.len() {
             return Err(FrameError::Cloud(
-                "its points are not in front of the camera: x must be right, y down and z forward, or give --viewpoint",
+                "its points are not in front of the camera: x must be right, y down and z forward, or a file needs --viewpoint",
             ));
         } else if 2 * ahead.iter().filter(|point| point.z > FARTHEST).count() > ahead.len() {
             return Err(FrameError::Cloud("its points are over 50 m away: they must be in metres"));

@@ -38,6 +38,7 @@ topics! {
     DEPTH_INFO: sensor_msgs/CameraInfo = "/camera/camera/aligned_depth_to_color/camera_info", NEWEST;
     COLOR: sensor_msgs/Image = "/camera/camera/color/image_raw", NEWEST;
     COLOR_INFO: sensor_msgs/CameraInfo = "/camera/camera/color/camera_info", NEWEST;
+    INPUT_POINTS: sensor_msgs/PointCloud2 = "/akb/input_points", NEWEST;
     RECORDING: std_msgs/String = "/akb/recording", LATCHED;
 
     CLOUDS: akbnet_msgs/ObjectClouds = "/akb/clouds", NEWEST;

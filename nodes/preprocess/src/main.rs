@@ -1,13 +1,14 @@
-//! The preprocess node: each depth image becomes one cloud for each object in it.
+//! The preprocess node: each depth image, or camera's cloud, becomes one cloud for each object in it.
 
 mod arrivals;
 mod robot;
 
 use std::process::ExitCode;
 
-use akb_node::convert::ToMessage;
+use akb_geometry::Cloud;
+use akb_node::convert::{FromMessage, ToMessage};
 use akb_node::{IntrinsicsSubscriber, Node, topics};
-use akb_vision::{PreprocessConfig, find_objects};
+use akb_vision::{Frame, PreprocessConfig, find_objects};
 use anyhow::{Result, anyhow, ensure};
 use r2r::akbnet_msgs::msg::ObjectClouds;
 use serde::{Deserialize, Serialize};
@@ -55,17 +56,19 @@ async fn serve(node: Node) -> Result<()> {
     let mut intrinsics = IntrinsicsSubscriber::new(&node, settings.reliable)?;
     let mut depths = node.newest(&topics::DEPTH.reliable_if(settings.reliable))?;
     let mut arrivals = Arrivals::new(settings.reliable);
+    let mut clouds = node.newest(&topics::INPUT_POINTS.reliable_if(settings.reliable))?;
     loop {
-        tokio::select! {
-            depth = depths.next() => {
-                config.robot = robot.body(&depth.header).await.unwrap_or_default();
-                let outcome = intrinsics.frame(&depth, None).await.and_then(|frame| {
-                    let objects = find_objects(&frame, &config)?.to_message();
-                    Ok(output.publish(&ObjectClouds { header: depth.header.clone(), objects })?)
-                });
-                node.report(outcome);
+        let (header, frame) = tokio::select! {
+            depth = depths.next() => (depth.header.clone(), intrinsics.frame(&depth, None).await),
+            cloud = clouds.next() => (cloud.header.clone(), Cloud::from_message(&*cloud).and_then(|cloud| Ok(Frame::of_cloud(&cloud)?))),
+            _ = arrivals.timer.tick() => {
+                arrivals.check(&node, depths.received() + clouds.received(), intrinsics.received());
+                continue;
             }
-            _ = arrivals.timer.tick() => arrivals.check(&node, depths.received(), intrinsics.received()),
-        }
+        };
+        config.robot = robot.body(&header).await.unwrap_or_default();
+        let publish =
+            |frame| Ok(output.publish(&ObjectClouds { objects: find_objects(&frame, &config)?.to_message(), header })?);
+        node.report(frame.and_then(publish));
     }
 }

@@ -14,7 +14,7 @@ use super::{Input, PoseNetwork, Votes, rigid, solve};
 const LABEL_REACH: f64 = 0.02;
 /// With this share of its voters on the background, a cloud is taken apart and looked at again.
 const SHARED_CLOUD: f64 = 0.12;
-const MIN_FAINT_CONFIDENCE: f64 = 0.1;
+const MIN_FAINT_CONFIDENCE: f64 = 0.15;
 const MAX_PIECES: usize = 4;
 /// The confidence that a piece must gain over the whole, for the cloud to be left in pieces.
 const BETTER_APART: f64 = 0.1;
@@ -106,7 +106,7 @@ impl PoseEstimator {
             let (votes, points) = (Votes::new(config, input, &values), cloud.points.transformed(&input.to_support));
             let everything = || vec![Segment { depth: 0, weights: vec![1.0; votes.centers.len()] }];
             let (estimate, segments) =
-                solve(&votes, &points).unwrap_or_else(|| (rigid::enclose(&points, &votes.centers), everything()));
+                solve(&votes, &points).unwrap_or_else(|| (rigid::enclose(&points), everything()));
             let foreign = (0..votes.centers.len()).filter(|&center| votes.depth(center).is_none()).count();
             let is_shared = !estimate.joints.is_empty() && foreign as f64 > SHARED_CLOUD * votes.centers.len() as f64;
             let background = is_shared

@@ -48,7 +48,7 @@ pub struct ObjectCloud {
     /// What it stands on, facing the camera.
     pub support: Plane<Camera>,
     pub bbox: PixelBox,
-    /// So low or small that it may be the table's noise. Only its shape can tell.
+    /// So low, small or near the image's edge that it may be noise. Only its shape can tell.
     pub is_faint: bool,
 }
 
@@ -92,11 +92,11 @@ pub fn find_objects(frame: &Frame, config: &PreprocessConfig) -> Result<Vec<Obje
     }
     let standing = support::stand_on_surfaces(clusters, &surfaces);
     let mut objects: Vec<_> = (standing.into_iter())
-        .map(|Standing { points, support, is_faint }| ObjectCloud {
-            bbox: PixelBox::around(&points, intrinsics),
-            points,
-            support,
-            is_faint,
+        .map(|Standing { points, support, is_faint }| {
+            let bbox = PixelBox::around(&points, intrinsics);
+            // A stereo camera's depth curls up at the edges of its image.
+            let is_faint = is_faint || region.is_none() && bbox.is_at_edge(intrinsics);
+            ObjectCloud { bbox, points, support, is_faint }
         })
         .collect();
     objects.sort_by_key(|object| (object.is_faint, std::cmp::Reverse(object.points.len())));

@@ -18,6 +18,12 @@ impl PixelBox {
         }))
     }
 
+    /// Whether it lies wholly in a narrow strip along one side of the image.
+    pub(super) fn is_at_edge(self, &Intrinsics { width, height, .. }: &Intrinsics) -> bool {
+        let ([x0, y0, x1, y1], strip) = (self.0, width / 7);
+        x1 < strip || x0 + strip > width || 2 * y1 < strip || 2 * y0 + strip > 2 * height
+    }
+
     /// The box around `some`, if this is the one around `all`.
     pub(super) fn narrowed(self, all: &[Point3<f32>], some: &[Point3<f32>]) -> Self {
         let [all, some] =

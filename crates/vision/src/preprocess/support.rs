@@ -97,7 +97,8 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
     };
     // How far a cluster may be from the rest of its object.
     let reach = |cluster: &[Voxel]| match cluster.iter().filter(|voxel| is_low(voxel)).count() {
-        0 => MAX_BREAK,
+        0 if cluster.len() >= MIN_VOXELS => MAX_BREAK,
+        0 => MAX_BREAK / 3.0,
         low if cluster.len() < MIN_VOXELS || low == cluster.len() && low < 3 * MIN_VOXELS => MAX_LOW_BREAK,
         _ => 0.0,
     };

@@ -3,6 +3,7 @@
 mod arm;
 mod geometry;
 mod objects;
+mod points;
 mod vision;
 
 use anyhow::Result;
