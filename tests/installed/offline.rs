@@ -41,7 +41,11 @@ fn training_gives_weights_that_estimate_takes_only_together() {
         command
     };
     let shipped = |name: &str| fs_err::read_to_string(akb_files::share_dir().join("models").join(name)).unwrap();
-    fs_err::write(folder.path().join("pose.yaml"), shipped("pose.yaml").replace("pool: 20000", "pool: 32").replace("rate: 0.003", "rate: 0.0001")).unwrap();
+    fs_err::write(
+        folder.path().join("pose.yaml"),
+        shipped("pose.yaml").replace("pool: 20000", "pool: 32").replace("rate: 0.003", "rate: 0.0001"),
+    )
+    .unwrap();
     json_of(&mut run("train pose --config pose.yaml --steps 2 --threads 1"));
     assert!(folder.path().join("runs/pose.png").is_file());
     json_of(&mut run("objects generate --family laptop --count 5"));

@@ -67,7 +67,7 @@ pub fn split<T: Clone>(voxels: Vec<T>, place: impl Fn(&T) -> Point3<f32>, block_
     for (key, &block) in &blocks.0 {
         // Half of the 26 neighbours; the other half find this block themselves.
         for offset in 14..27 {
-            if let Some(&neighbor) = blocks.0.get(&(key + pack([offset / 9 - 1, offset / 3 % 3 - 1, offset % 3 - 1]))) {
+            if let Some(&neighbor) = blocks.0.get(&(key + neighbor(offset))) {
                 groups.union(block, neighbor);
             }
         }
@@ -79,6 +79,26 @@ pub fn split<T: Clone>(voxels: Vec<T>, place: impl Fn(&T) -> Point3<f32>, block_
         clusters[cluster].push(voxel);
     }
     clusters
+}
+
+/// Gives each of the `loose` voxels to a cluster that it touches, but lets none join two.
+pub fn attach(clusters: &mut [Vec<Voxel>], loose: Vec<Voxel>) {
+    let voxels = clusters
+        .iter()
+        .enumerate()
+        .flat_map(|(index, cluster)| cluster.iter().map(move |voxel| (key(&voxel.center, BLOCK_SIZE), index)));
+    let owners: FxHashMap<_, _> = if loose.is_empty() { return } else { voxels.collect() };
+    for voxel in loose {
+        let block = key(&voxel.center, BLOCK_SIZE);
+        if let Some(&owner) = (0..27).find_map(|offset| owners.get(&(block + neighbor(offset)))) {
+            clusters[owner].push(voxel);
+        }
+    }
+}
+
+/// The difference in key to one of the 27 blocks around and at a block.
+fn neighbor(offset: i64) -> i64 {
+    pack([offset / 9 - 1, offset / 3 % 3 - 1, offset % 3 - 1])
 }
 
 /// Of the bounding box.

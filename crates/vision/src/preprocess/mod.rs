@@ -82,11 +82,14 @@ pub fn find_objects(frame: &Frame, config: &PreprocessConfig) -> Result<Vec<Obje
     let surfaces = Surfaces::find(&grid);
     let mut voxels = clusters::voxelize(&grid, &surfaces, region);
     clusters::remove_robot(&mut voxels, &config.robot);
+    // A table's edge would join all that stands near it. But the top of a lid beside a stair lies there too.
+    let edges = voxels.extract_if(.., |voxel| surfaces.is_just_below(voxel.near, &voxel.center)).collect();
     let fits = |cluster: &Vec<Voxel>| clusters::diagonal(cluster) <= config.max_object_size;
     let (mut clusters, large): (Vec<_>, Vec<_>) =
         clusters::split(voxels, |voxel| voxel.center, BLOCK_SIZE).into_iter().partition(fits);
     // Things that stand close together, or close to a ledge, make one large cluster.
     clusters.extend(clusters::split(large.concat(), |voxel| voxel.center, TIGHT_BLOCK_SIZE).into_iter().filter(fits));
+    clusters::attach(&mut clusters, edges);
     if region.is_some() {
         clusters = vec![clusters.concat()];
     }

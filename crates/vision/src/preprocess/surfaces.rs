@@ -27,7 +27,7 @@ const MIN_SURFACE_SIZES: [f32; 3] = [0.7, 0.55, 0.4];
 const MIN_TABLE_SIZES: [f32; 3] = [0.5, 0.3, 0.0];
 /// Before a wall, a level face of this size is a shelf or a small table.
 const MIN_SHELF_SIZES: [f32; 3] = [0.28, 0.2, 0.0];
-/// A table's edge reaches this far below its top, in metres. It would join all that stands near it.
+/// A table's edge reaches this far below its top, in metres.
 const EDGE_DEPTH: f32 = 0.045;
 /// A level face this far above the floor is a table.
 const MIN_TABLE_HEIGHT: f32 = 0.4;
@@ -103,9 +103,14 @@ impl Surfaces {
         let cell = y / CELL * self.columns + x / CELL;
         let holds = |surface: &Surface| {
             let height = surface.plane.height(point);
-            -EDGE_DEPTH < height && height < tolerance(point.z) && height < surface.relief.ceiling(cell, point.z)
+            height.abs() < tolerance(point.z) && height < surface.relief.ceiling(cell, point.z)
         };
         Some(self.nearby[cell]).filter(|&near| !self.members(near).any(holds))
+    }
+
+    /// Whether a point lies just below one of the surfaces `near` it, as a table's edge does.
+    pub fn is_just_below(&self, near: SurfaceSet, point: &Point3<f32>) -> bool {
+        self.members(near).any(|surface| (-EDGE_DEPTH..0.0).contains(&surface.plane.height(point)))
     }
 
     #[inline]
