@@ -9,14 +9,11 @@ impl Panda {
     pub fn clearance_m(&self, joints: &Joints, gripper_width_m: f64, skipped_links: usize, obstacles: &[Solid]) -> f64 {
         let obstacles: Vec<_> = obstacles.iter().map(collision_shape).collect();
         let mut nearest = f32::INFINITY;
-        for (link, link_pose) in self.links.iter().zip(self.link_poses(joints, gripper_width_m)).skip(skipped_links) {
-            for (solid, _) in &link.solids {
-                let (pose, shape) = collision_shape(&solid.moved(&link_pose));
-                for (other_pose, other) in &obstacles {
-                    // Every pair of convex shapes is supported; were one not, it would count as touching.
-                    let found = parry3d::query::distance(&pose, &*shape, other_pose, &**other);
-                    nearest = nearest.min(found.map_or(0.0, |found| found.distance));
-                }
+        for (pose, shape) in self.solids(joints, gripper_width_m, skipped_links).map(|solid| collision_shape(&solid)) {
+            for (other_pose, other) in &obstacles {
+                // Every pair of convex shapes is supported; were one not, it would count as touching.
+                let found = parry3d::query::distance(&pose, &*shape, other_pose, &**other);
+                nearest = nearest.min(found.map_or(0.0, |found| found.distance));
             }
         }
         nearest.into()

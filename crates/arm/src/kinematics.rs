@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use akb_geometry::Solid;
 use nalgebra::{Isometry3, Matrix6, SMatrix, SVector, Translation3, UnitQuaternion, Vector3, Vector6};
 
 use crate::{Drive, Link, Panda};
@@ -55,9 +56,9 @@ impl Panda {
         poses
     }
 
-    /// Its body, in the base frame.
-    pub fn solids(&self, joints: &Joints, gripper_width_m: f64) -> impl Iterator<Item = akb_geometry::Solid> {
-        let links = self.links.iter().zip(self.link_poses(joints, gripper_width_m));
+    /// Its body in the base frame, leaving out the first `skipped_links`.
+    pub fn solids(&self, joints: &Joints, gripper_width_m: f64, skipped_links: usize) -> impl Iterator<Item = Solid> {
+        let links = self.links.iter().zip(self.link_poses(joints, gripper_width_m)).skip(skipped_links);
         links.flat_map(|(link, pose)| link.solids.iter().map(move |(solid, _)| solid.moved(&pose)))
     }
 

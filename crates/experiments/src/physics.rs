@@ -150,13 +150,7 @@ fn observe(
         }
         let body = |(index, found): (usize, &PartEstimate)| {
             let held = || (0..holders.len()).filter(|&part| holders[part] == index);
-            let weighed = held().map(|part| {
-                Moments::new(
-                    model.parts[part].physics.mass,
-                    &model.parts[part].center_of_mass,
-                    &model.parts[part].physics.spread(),
-                )
-            });
+            let weighed = held().map(|part| model.parts[part].mass_moments());
             let (first, whole) = (held().next()?, weighed.sum::<Moments>());
             let physics = PartPhysics::from_spread(whole.volume, &whole.spread(), model.parts[first].physics.friction);
             Some(physics.turned(&(found.pose.rotation.inverse() * truth.parts[first].pose.rotation)))

@@ -94,6 +94,11 @@ impl Part {
         Moments::of_union(self.solids())
     }
 
+    /// Of its mass, which stands where their volume does. Those of several parts add up.
+    pub fn mass_moments(&self) -> Moments {
+        Moments::new(self.physics.mass, &self.center_of_mass, &self.physics.spread())
+    }
+
     /// Spreads `mass` evenly over `shape`.
     pub fn set_mass(&mut self, shape: &Moments, mass: f64, source: MassSource) {
         self.physics = PartPhysics::from_spread(mass, &shape.spread(), self.physics.friction);

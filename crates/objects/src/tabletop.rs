@@ -90,8 +90,8 @@ impl Part {
         if other.pieces().is_empty() {
             return;
         }
-        let weighed = |part: &Self| Moments::new(part.physics.mass, &part.center_of_mass, &part.physics.spread());
-        let both: Moments = [&*self, &other].into_iter().filter(|part| part.physics.mass > 0.0).map(weighed).sum();
+        let both: Moments =
+            [&*self, &other].into_iter().filter(|part| part.physics.mass > 0.0).map(Self::mass_moments).sum();
         let is_known = self.mass_source != MassSource::Assumed || self.pieces().is_empty();
         self.set_mass(&both, both.volume, if is_known { other.mass_source } else { MassSource::Assumed });
         (self.visuals, self.collisions) =

@@ -31,7 +31,7 @@ impl Robot {
         let to_camera = self.transforms.lookup::<Base, Camera>(BASE_LINK, &frame.frame_id, &frame.stamp).await.ok()?;
         Some(
             Panda::get()
-                .solids(&state.joints, state.gripper_width_m)
+                .solids(&state.joints, state.gripper_width_m, 0)
                 .map(|solid| solid.moved(&to_camera.isometry))
                 .collect(),
         )

@@ -33,7 +33,7 @@ impl State {
         let (pose, physics) = &**estimators;
         let (arm, to_camera) = (scene.arm_state(), camera_pose().inverse().isometry);
         let robot =
-            Panda::get().solids(&arm.joints, arm.gripper_width_m).map(|solid| solid.moved(&to_camera)).collect();
+            Panda::get().solids(&arm.joints, arm.gripper_width_m, 0).map(|solid| solid.moved(&to_camera)).collect();
         let clouds = find_objects(
             &capture(&scene.solids(), false, sensor_noise)?,
             &PreprocessConfig { robot, ..Default::default() },

@@ -64,14 +64,11 @@ pub fn draw_room(object: &Bounds, camera: &Transform<Camera, Base>, random: &mut
 /// The Panda, with its fingers a little above the object.
 pub fn draw_arm(object: &Bounds, random: &mut Random) -> Vec<Solid> {
     let panda = Panda::get();
-    let poses = panda.link_poses(
-        &akb_arm::home().map(|angle| angle + random.random_range(-0.4..0.4)),
-        random.random_range(0.0..0.08),
-    );
+    let joints = akb_arm::home().map(|angle| angle + random.random_range(-0.4..0.4));
+    let width_m = random.random_range(0.0..0.08);
     let mut tip = object.center() + object.size().map(|side| (side / 2.0 + 0.05) * random.random_range(-1.0..1.0));
     tip.z = object.max.z + random.random_range(0.0..0.12);
     let turn = Isometry3::rotation(Vector3::z() * random.random_range(-PI..PI));
-    let placement = Isometry3::from(tip.coords) * turn * Isometry3::from(-poses[panda.tool].translation.vector);
-    let links = panda.links.iter().zip(&poses).skip(4);
-    links.flat_map(|(link, pose)| link.solids.iter().map(move |(solid, _)| solid.moved(&(placement * pose)))).collect()
+    let placement = Isometry3::from(tip.coords) * turn * Isometry3::from(-panda.tool_pose(&joints).translation.vector);
+    panda.solids(&joints, width_m, 4).map(|solid| solid.moved(&placement)).collect()
 }
