@@ -74,7 +74,7 @@ fn the_shipped_pose_network_is_accurate_on_unseen_objects_and_tracks_them() {
             .current_dir(&folder),
     );
     assert!(
-        number(&errors["type_accuracy"]) > 0.75 && number(&errors["of_the_confident"]["axis_deg"]) < 4.0,
+        number(&errors["type_accuracy"]) > 0.8 && number(&errors["of_the_confident"]["axis_deg"]) < 4.0,
         "{errors}"
     );
     let tracking = json_of(akb().args(["eval", "tracking", "--scenes", "7", "--seed", "7", "--json"]));

@@ -44,7 +44,7 @@ fn each_thing_is_one_cloud_on_the_table_and_the_room_is_none() {
     for object in objects {
         // The rest is the blur around its foot, which cannot be told from something thin.
         let share = share_on(&object, block(-0.1)).max(share_on(&object, block(0.1)));
-        assert!(share > 0.94, "{share}");
+        assert!(share > 0.96, "{share}");
         assert!((camera().isometry * object.support.normal.cast::<f64>()).z > 0.999);
     }
 }

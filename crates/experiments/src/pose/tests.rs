@@ -55,9 +55,9 @@ fn perfect_votes_give_the_true_object_and_so_do_their_mirror_images() {
         {
             let errors =
                 comparison.filter(|one| one.is_right_type).unwrap_or_else(|| panic!("{truth:?} {found:?}")).errors;
-            let is_placed = errors.translation_m < 1e-3 || voters(joint.parent) == 0;
-            assert!(errors.axis_deg < 0.2 && errors.rotation_deg < 0.3 && is_placed, "{}: {errors:?}", truth.category);
-            assert!(errors.location_m.unwrap_or(0.0) < 1e-3, "{}: {errors:?}", truth.category);
+            let is_placed = errors.translation_m < 5e-4 || voters(joint.parent) == 0;
+            assert!(errors.axis_deg < 0.1 && errors.rotation_deg < 0.1 && is_placed, "{}: {errors:?}", truth.category);
+            assert!(errors.location_m.unwrap_or(0.0) < 5e-4, "{}: {errors:?}", truth.category);
         }
         categories.insert(truth.category);
     }
