@@ -19,6 +19,7 @@ choose_message_packages() {
 # install_programs PREFIX
 install_programs() {
   local report program destination
+  install_page "$1"
   report=$(cd "$checkout" && cargo build --release --workspace --message-format=json-render-diagnostics)
   mkdir -p "$1/bin" "$1/lib/akbnet" "$1/share/akbnet"
   while read -r program; do

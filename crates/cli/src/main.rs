@@ -19,6 +19,7 @@ fn run(command: Command) -> Result<()> {
         Command::Doctor(args) => doctor::run(&args),
         Command::Offline(_) => become_helper("akb_offline"),
         Command::Objects(_) => become_helper("akb_objects"),
+        Command::Annotate(_) => become_helper("akb_annotate"),
         Command::Tool(_) => become_helper("akb_tools"),
         Command::Env { program, arguments } => become_program(program, arguments),
         Command::Build | Command::Test { .. } => bail!("this command needs the sources: run it as ./akb in a checkout"),

@@ -74,24 +74,28 @@ impl Mesh {
         if factors.product() < 0.0 { self.flipped() } else { self }
     }
 
-    pub(crate) fn flipped(mut self) -> Self {
+    pub fn flipped(mut self) -> Self {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(0, 1));
         self
     }
 
-    pub(crate) fn facing_outwards(self) -> Self {
+    pub fn facing_outwards(self) -> Self {
         if Moments::within(&self).volume < 0.0 { self.flipped() } else { self }
     }
 
     /// Points spread evenly over the area. A mesh without area gives none.
     pub fn sample(&self, count: usize, random: &mut Random) -> Vec<Point3<f64>> {
+        self.sample_with_normals(count, random).into_iter().map(|(point, _)| point).collect()
+    }
+
+    pub fn sample_with_normals(&self, count: usize, random: &mut Random) -> Vec<(Point3<f64>, Vector3<f64>)> {
         let spacing = self.area() / count as f64;
         let (mut points, mut passed) = (Vec::with_capacity(count), 0.0);
         for corners @ [a, b, c] in self.corners() {
             passed += Self::area_vector(corners).norm();
             while (points.len() as f64 + 0.5) * spacing < passed {
                 let (across, along): (f64, f64) = random.random();
-                points.push(a.lerp(&b.lerp(&c, across), along.sqrt()));
+                points.push((a.lerp(&b.lerp(&c, across), along.sqrt()), Self::area_vector(corners).normalize()));
             }
         }
         points

@@ -44,7 +44,7 @@ impl Mesh {
     }
 
     /// Without the backs of two-sided faces, and with each patch wound as most of it is.
-    fn wound_alike(mut self) -> Self {
+    pub fn wound_alike(mut self) -> Self {
         let mut seen = FxHashSet::default();
         self.triangles.retain(|&(mut key)| {
             key.sort_unstable();
@@ -75,13 +75,13 @@ impl Mesh {
     }
 
     /// The pieces that share no vertex.
-    pub(crate) fn components(&self) -> Vec<Self> {
+    pub fn components(&self) -> Vec<Self> {
         let groups = connected(&self.triangles, self.vertices.len());
         groups.iter().map(|group| Self::from_corners(group.iter().map(|&one| self.corners_of(one)))).collect()
     }
 
     /// The edges that no other runs against.
-    fn rim(&self) -> Vec<[u32; 2]> {
+    pub fn rim(&self) -> Vec<[u32; 2]> {
         let mut surplus = FxHashMap::<[u32; 2], u32>::default();
         for [from, to] in self.triangles.iter().copied().flat_map(edges) {
             match surplus.remove(&[to, from]) {

@@ -19,6 +19,7 @@ pub const MAX_MESH_BYTES: u64 = 1 << 30;
 pub const MAX_TRIANGLES: usize = 20_000_000;
 /// In the file's own unit.
 const MAX_COORDINATE: f64 = 1e9;
+const NO_TRIANGLES: &str = "it has no triangles";
 
 #[derive(Debug, Default)]
 pub struct LoadedMesh {
@@ -29,11 +30,36 @@ pub struct LoadedMesh {
     pub companions: Vec<PathBuf>,
 }
 
+#[derive(Debug)]
+pub enum Scan {
+    Mesh(LoadedMesh),
+    Cloud(LoadedCloud),
+}
+
 /// The format goes by the file's extension.
 pub fn read_mesh(path: &Path) -> Result<LoadedMesh, FileError> {
+    let mut loaded = read_file(path, obj::read)?;
+    loaded.companions.retain(|companion| companion.is_file());
+    Ok(loaded)
+}
+
+/// A mesh, or the points of a file that has no faces. No file that it names is opened.
+pub fn read_scan(path: &Path) -> Result<Scan, FileError> {
+    match &*extension(path) {
+        "pcd" => read_cloud(path).map(Scan::Cloud),
+        _ => match read_file(path, obj::read_alone) {
+            Err(FileError::Malformed { cause, .. }) if cause == NO_TRIANGLES && is_cloud(path) => {
+                read_cloud(path).map(Scan::Cloud)
+            }
+            read => read.map(Scan::Mesh),
+        },
+    }
+}
+
+fn read_file(path: &Path, read_obj: fn(Vec<u8>, &Path) -> Result<LoadedMesh, String>) -> Result<LoadedMesh, FileError> {
     let malformed = |cause: String| FileError::Malformed { path: path.into(), cause };
     let read = match &*extension(path) {
-        "obj" => obj::read,
+        "obj" => read_obj,
         "stl" => stl::read,
         "ply" => ply::read,
         "dae" => collada::read,
@@ -43,9 +69,7 @@ pub fn read_mesh(path: &Path) -> Result<LoadedMesh, FileError> {
     if bytes.is_empty() {
         return Err(FileError::Empty { path: path.into() });
     }
-    let mut loaded = read(bytes, path.parent().unwrap_or(path)).and_then(checked).map_err(malformed)?;
-    loaded.companions.retain(|companion| companion.is_file());
-    Ok(loaded)
+    read(bytes, path.parent().unwrap_or(path)).and_then(checked).map_err(malformed)
 }
 
 fn extension(path: &Path) -> String {
@@ -67,7 +91,7 @@ fn checked(loaded: LoadedMesh) -> Result<LoadedMesh, String> {
     let mut coordinates = loaded.mesh.vertices.iter().flat_map(|vertex| vertex.iter());
     match (coordinates.find(|x| x.is_nan() || x.abs() > MAX_COORDINATE), loaded.mesh.triangles.len()) {
         (Some(coordinate), _) => Err(format!("a vertex has the coordinate {coordinate:e}")),
-        (_, 0) => Err("it has no triangles".into()),
+        (_, 0) => Err(NO_TRIANGLES.into()),
         (_, count) if count > MAX_TRIANGLES => Err(too_many_triangles()),
         _ => Ok(loaded),
     }

@@ -8,11 +8,19 @@ use crate::polygons::triangulate;
 use crate::{LoadedMesh, beside, mean_color, tidied};
 
 pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
-    let companions = RefCell::new(Vec::new());
     // A shape is of use without its materials.
+    parse(bytes, folder, |path| akb_files::read_bytes(path, akb_files::MAX_TEXT_BYTES).unwrap_or_default())
+}
+
+pub fn read_alone(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
+    parse(bytes, folder, |_| Vec::new())
+}
+
+fn parse(bytes: Vec<u8>, folder: &Path, read_library: fn(&Path) -> Vec<u8>) -> Result<LoadedMesh, String> {
+    let companions = RefCell::new(Vec::new());
     let read_materials = |name: &Path| {
         let path = beside(folder, &name.to_string_lossy());
-        let bytes = akb_files::read_bytes(&path, akb_files::MAX_TEXT_BYTES).unwrap_or_default();
+        let bytes = read_library(&path);
         let (materials, names) = tobj::load_mtl_buf(&mut tidied(&bytes).as_slice()).unwrap_or_default();
         let textures = materials.iter().flat_map(|one| {
             [

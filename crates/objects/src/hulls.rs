@@ -13,10 +13,19 @@ const TOLERANCE: f64 = 0.01;
 impl Part {
     /// Gives it both visuals and collisions, and makes each of those convex.
     pub fn make_convex(&mut self) {
+        self.make_convex_by(cached_pieces);
+    }
+
+    /// The same, for a program that must touch no folder but its own.
+    pub fn make_convex_without_cache(&mut self) {
+        self.make_convex_by(Mesh::convex_pieces);
+    }
+
+    fn make_convex_by(&mut self, pieces: fn(&Mesh, f64) -> Vec<Mesh>) {
         let tolerance = TOLERANCE * self.bounds.size().norm();
         let collisions = self.colliding_pieces().iter().flat_map(|piece| match &piece.solid.shape {
             Shape::Mesh(surface) if !surface.is_convex => {
-                let hulls = cached_pieces(&surface.mesh, tolerance).into_iter();
+                let hulls = pieces(&surface.mesh, tolerance).into_iter();
                 hulls.map(|hull| Piece::new(Solid::convex(hull).moved(&piece.solid.pose), None)).collect()
             }
             _ => vec![piece.clone()],

@@ -1,5 +1,6 @@
 //! Every argument of `akb`. The helpers in `lib/akbnet/` are started with the same arguments, and parse them again.
 
+pub mod annotate;
 pub mod objects;
 pub mod offline;
 pub mod tools;
@@ -30,6 +31,8 @@ pub enum Command {
     /// Build and explore a knowledge base of articulated objects
     #[command(subcommand)]
     Objects(objects::ObjectsCommand),
+    /// Turn scans into a URDF, in the browser (FArM)
+    Annotate(annotate::AnnotateArgs),
     /// Run a program with ROS 2, our messages and rclpy at hand
     Env {
         program: OsString,

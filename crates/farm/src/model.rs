@@ -1,0 +1,116 @@
+//! The work as a `Model`.
+
+use std::collections::HashSet;
+
+use akb_geometry::{Moments, Solid};
+use akb_modelling::{Placed, Rig};
+use akb_objects::{Joint, MassSource, Material, Mimic, Model, Part, Piece};
+use anyhow::{Error, Result};
+
+use crate::draft::Draft;
+use crate::work::PartDraft;
+
+/// Of a load's weight: the friction and damping of a joint that has none stated. A hinge then stays where it is put.
+const HINGE_RESISTANCE: [f64; 2] = [1.3, 0.05];
+const SLIDE_RESISTANCE: [f64; 2] = [0.25, 0.3];
+
+impl Draft<'_> {
+    /// Its model has masses and joints, but no meshes.
+    pub fn rig(&self) -> Result<Rig> {
+        let (work, shapes) = (&self.work, self.shapes()?);
+        let parts = work
+            .parts
+            .iter()
+            .zip(&shapes)
+            .map(|(part, shape)| self.weighed(part, shape))
+            .collect::<Result<Vec<_>>>()?;
+        let mut model =
+            Model { name: work.name.clone(), category: work.category.clone(), parts, joints: Vec::new(), source: None };
+        model.joints = self.joints(&model.parts)?;
+        Ok(Rig { model, parts: shapes })
+    }
+
+    /// A link of an opened URDF keeps its files, textures and collision shapes until it is cut.
+    pub fn model(&self) -> Result<Model> {
+        let Rig { mut model, parts: shapes } = self.rig()?;
+        for ((part, draft), shape) in model.parts.iter_mut().zip(&self.work.parts).zip(shapes) {
+            (part.visuals, part.collisions) = match self.original(draft) {
+                Some(original) => (original.visuals, original.collisions),
+                None => (vec![Piece::new(Solid::of_mesh(shape.mesh()), draft.color)], Vec::new()),
+            };
+        }
+        model.source = self.setting.original.as_ref().and_then(|original| original.source.clone());
+        Ok(model)
+    }
+
+    fn original(&self, draft: &PartDraft) -> Option<Part> {
+        let mut part = self.setting.original.as_ref()?.parts.get(draft.link?)?.clone();
+        part.transform(&draft.pose);
+        Some(part)
+    }
+
+    /// Of the volume. The shapes of a link may overlap, which its one mesh does not tell.
+    pub fn moments(&self, draft: &PartDraft, shape: &Placed) -> Moments {
+        let own = draft.link.and_then(|link| self.setting.original_moments.get(link));
+        own.unwrap_or(&shape.shell.moments).moved(&shape.pose)
+    }
+
+    fn weighed(&self, draft: &PartDraft, shape: &Placed) -> Result<Part> {
+        let (weight, moments) = (&draft.weight, self.moments(draft, shape));
+        let material = weight.material.as_deref().map(Material::named).transpose().map_err(Error::msg)?;
+        let mut part = Part::new(&draft.name, Vec::new(), Vec::new(), draft.joint.point);
+        part.bounds = shape.bounds();
+        part.set_material(&moments, material.unwrap_or(Material::UNKNOWN));
+        match (weight.mass, self.original(draft)) {
+            (Some(mass), Some(original)) if mass == original.physics.mass => {
+                (part.physics, part.center_of_mass, part.mass_source) =
+                    (original.physics, original.center_of_mass, original.mass_source);
+            }
+            (Some(mass), _) => part.set_mass(&moments, mass, MassSource::Stated),
+            (None, _) if material.is_none() => part.mass_source = MassSource::Assumed,
+            (None, _) => {}
+        }
+        part.physics.friction = weight.friction.unwrap_or(material.unwrap_or(Material::UNKNOWN).friction);
+        Ok(part)
+    }
+
+    fn joints(&self, parts: &[Part]) -> Result<Vec<Joint>> {
+        let work = &self.work;
+        let mut taken: HashSet<_> =
+            work.parts.iter().flat_map(|part| [part.name.clone()].into_iter().chain(part.joint.name.clone())).collect();
+        let mut unused = |mut name: String| {
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        };
+        let mut joints = Vec::new();
+        for (child, PartDraft { name, joint: draft, .. }) in work.parts.iter().enumerate().skip(1) {
+            let mut joint =
+                Joint { parent: work.index_of(draft.parent)?, child, orientation: draft.orientation, ..draft.motion() };
+            joint.name = draft.name.clone().unwrap_or_else(|| unused(format!("{name}_joint")));
+            if let Some(thread) = &mut joint.thread {
+                (thread.link_name, thread.joint_name) =
+                    (unused(format!("{name}_thread")), unused(format!("{name}_lead")));
+            }
+            if let Some((leader, multiplier, offset)) = draft.mimic {
+                joint.mimic = Some(Mimic { leader: work.index_of(leader)? - 1, multiplier, offset });
+            }
+            joints.push(joint);
+        }
+        let mut loads: Vec<_> = parts.iter().map(Part::mass_moments).collect();
+        for joint in joints.iter_mut().rev() {
+            let (load, draft) = (loads[joint.child], &work.parts[joint.child].joint);
+            let lever = (load.center() - joint.point)
+                .cross(&joint.axis)
+                .norm()
+                .max(0.1 * parts[joint.child].bounds.size().max());
+            let shares =
+                if joint.kind.turns() { HINGE_RESISTANCE.map(|share| share * lever) } else { SLIDE_RESISTANCE };
+            let [friction, damping] = shares.map(|share| share * 9.81 * load.volume);
+            (joint.friction, joint.damping) = (draft.friction.unwrap_or(friction), draft.damping.unwrap_or(damping));
+            loads[joint.parent] = loads[joint.parent] + load;
+        }
+        Ok(joints)
+    }
+}

@@ -1,0 +1,161 @@
+//! Fitting a primitive to a scan, which gives the object its frame.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use akb_geometry::{Bounds, fit_rotation, minimize};
+use nalgebra::{DVector, Isometry3, Point3, UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
+
+use super::spread::Spread;
+use super::{Placed, Primitive, PrimitiveKind, Sample};
+
+/// As shares of the diagonal: how far from the primitive a point stops counting, from the first round to the last.
+const REACHES: [f64; 3] = [0.08, 0.03, 0.01];
+/// The cosine of 10°.
+const NEARLY_ALONG: f64 = 0.985;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Alignment {
+    pub primitive: Primitive,
+    pub pose: Isometry3<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Residual {
+    /// The median distance of the scan from the primitive.
+    pub median: f64,
+    /// The share of the scan that is within a fiftieth of the primitive's diagonal.
+    pub share_near: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Bottom,
+    Front,
+}
+
+impl Residual {
+    pub fn of(scan: &Placed, primitive: &Primitive) -> Self {
+        let distance = primitive.distances();
+        let mut all: Vec<_> = scan.samples(3000).map(|(point, _)| distance(&point).abs()).collect();
+        all.sort_by(f64::total_cmp);
+        let near = all.partition_point(|&distance| distance < 0.02 * primitive.size.norm());
+        Self { median: all[all.len() / 2], share_near: near as f64 / all.len() as f64 }
+    }
+}
+
+/// The best of these kinds in any pose. A shape that fits equally well in several stands on its largest flat end.
+pub fn align(scan: &Placed, kinds: &[PrimitiveKind]) -> Alignment {
+    let samples: Vec<_> = scan.samples(3000).collect();
+    let mut stances = stances(&samples);
+    // A round thing may have no flat end that tells its axis.
+    let axes = Spread::of(&samples.iter().map(|sample| sample.0).collect::<Vec<_>>()).axes;
+    stances.extend([axes[0], -axes[0], axes[2], -axes[2]].map(|down| turned_to(Side::Bottom, &down)));
+    let mut best = (f64::INFINITY, kinds[0], stances[0]);
+    for &kind in kinds {
+        // Most things are boxes or cylinders with something sticking out, which another shape may happen to pass through.
+        let handicap = [1.0, 1.15, 1.6][(kind as usize).min(2)];
+        let yaws: &[f64] = if kind == PrimitiveKind::Wedge { &[0.0, FRAC_PI_2, PI, -FRAC_PI_2] } else { &[0.0] };
+        let stances = stances.iter().take(if kind == PrimitiveKind::Box { 1 } else { stances.len() });
+        for turn in stances.flat_map(|up| yaws.iter().map(move |yaw| up * UnitQuaternion::new(Vector3::z() * *yaw))) {
+            let (found, unexplained) = fit(&samples[..250], kind, &turn);
+            let cost = handicap * (0.02 + unexplained);
+            if cost < 0.9 * best.0 {
+                best = (cost, kind, found.pose.rotation);
+            }
+        }
+    }
+    fit(&samples, best.1, &best.2).0
+}
+
+/// With its axes kept near those of `turn`.
+pub fn realign(scan: &Placed, kind: PrimitiveKind, turn: &UnitQuaternion<f64>) -> Alignment {
+    fit(&scan.samples(3000).collect::<Vec<_>>(), kind, turn).0
+}
+
+/// The axes that have a face with this normal at that side. They are the present ones, renamed, if it lies along one.
+pub fn turned_to(side: Side, normal: &Vector3<f64>) -> UnitQuaternion<f64> {
+    let axis = normal.iamax();
+    let normal = if normal[axis].abs() > NEARLY_ALONG { Vector3::ith(axis, normal[axis].signum()) } else { *normal };
+    let level = Vector3::new(normal.x, normal.y, 0.0);
+    match side {
+        Side::Front if axis != 2 => UnitQuaternion::new(Vector3::z() * level.y.atan2(level.x)),
+        Side::Front => UnitQuaternion::rotation_between(&Vector3::x(), &normal).unwrap_or_default(),
+        Side::Bottom => {
+            UnitQuaternion::rotation_between(&-Vector3::z(), &normal).unwrap_or(UnitQuaternion::new(Vector3::x() * PI))
+        }
+    }
+}
+
+/// The axes along which most normals lie, named so that they are nearest to the present ones.
+pub fn dominant_axes(samples: &[Sample]) -> UnitQuaternion<f64> {
+    let along = |turn: &UnitQuaternion<f64>, least: f64, most: usize| {
+        let local = samples.iter().take(most).map(|(_, normal)| (turn.inverse_transform_vector(normal), *normal));
+        let near = local.filter(|(local, _)| local.amax() > least);
+        near.map(|(local, normal)| (Vector3::ith(local.iamax(), local[local.iamax()].signum()), normal))
+            .collect::<Vec<_>>()
+    };
+    let pairs = samples.iter().zip(&samples[1..]).filter(|(one, other)| one.1.dot(&other.1).abs() < 0.2);
+    let drafts = pairs.take(200).map(|(one, other)| UnitQuaternion::face_towards(&one.1, &other.1));
+    let flat = || UnitQuaternion::rotation_between(&Vector3::z(), &samples[0].1).unwrap_or_default();
+    let mut turn = drafts.max_by_key(|turn| along(turn, NEARLY_ALONG, 800).len()).unwrap_or_else(flat);
+    for degrees in [12.0f64, 12.0, 8.0, 8.0, 5.0, 5.0] {
+        // The present axes count a little, for a shape that leaves one free.
+        let present = [0, 1].map(|axis| Vector3::ith(axis, 0.01)).map(|axis| (axis, turn * axis));
+        turn = fit_rotation(along(&turn, degrees.to_radians().cos(), usize::MAX).into_iter().chain(present))
+            .unwrap_or(turn);
+    }
+    let mut named = akb_objects::PartEstimate {
+        name: String::new(),
+        pose: Isometry3::from_parts(Default::default(), turn),
+        size: Vector3::zeros(),
+    };
+    named.relabel_axes(&UnitQuaternion::identity());
+    named.pose.rotation
+}
+
+/// The ways to stand it on one of its six ends, the likeliest first.
+fn stances(samples: &[Sample]) -> Vec<UnitQuaternion<f64>> {
+    let axes = dominant_axes(samples);
+    let downs = (0..3).rev().flat_map(|axis| [-1.0, 1.0].map(|sign| Vector3::ith(axis, sign)));
+    let rated = downs.enumerate().map(|(index, down)| {
+        let turn = axes * turned_to(Side::Bottom, &down);
+        let local = || samples.iter().map(|(point, normal)| (turn.inverse() * point, turn.inverse() * normal));
+        let bounds = Bounds::around(local().map(|sample| sample.0));
+        let floor = bounds.min.z + 0.015 * bounds.size().norm();
+        let sole = local().filter(|(point, normal)| point.z < floor && normal.z < -NEARLY_ALONG).count();
+        // A scan whose axes are square with its own faces has probably been stood up already.
+        (if index == 0 && axes.angle().cos() > NEARLY_ALONG { 6 * sole } else { sole }, turn)
+    });
+    let mut rated: Vec<_> = rated.collect();
+    rated.sort_by_key(|stance| std::cmp::Reverse(stance.0));
+    rated.into_iter().map(|stance| stance.1).collect()
+}
+
+/// With the share of the samples that it leaves unexplained.
+fn fit(samples: &[Sample], kind: PrimitiveKind, turn: &UnitQuaternion<f64>) -> (Alignment, f64) {
+    let bounds = Bounds::around(samples.iter().map(|(point, _)| turn.inverse() * point));
+    let (scale, foot) = (bounds.size().norm(), Point3::new(bounds.center().x, bounds.center().y, bounds.min.z));
+    // A prism keeps the axes that its faces' normals gave, which a lid or a handle cannot pull askew.
+    let tilt = if kind.is_round() { 1.0 } else { 0.0 };
+    let unpack = |state: &DVector<f64>| Alignment {
+        primitive: Primitive::new(kind, state.fixed_rows::<3>(3).map(|side| side.clamp(0.002, 1.5) * scale)),
+        pose: Isometry3::from_parts((turn * foot).into(), *turn)
+            * Isometry3::new(state.fixed_rows::<3>(0) * scale, Vector3::new(state[6], state[7], 0.0) * tilt),
+    };
+    let misses = |state: &DVector<f64>, reach: f64, out: &mut Vec<f64>| {
+        let Alignment { primitive, pose } = unpack(state);
+        let (distance, to_primitive) = (primitive.distances(), pose.inverse());
+        let distances = samples.iter().map(|(point, _)| distance(&(to_primitive * point)) / scale);
+        out.extend(distances.map(|distance| distance / (distance * distance + reach * reach).sqrt()));
+    };
+    let mut state = DVector::zeros(8);
+    state.fixed_rows_mut::<3>(3).copy_from(&(bounds.size() / scale));
+    for reach in REACHES {
+        state = minimize(state, 6, |state, out| misses(state, reach, out));
+    }
+    let mut left = Vec::new();
+    misses(&state, REACHES[1], &mut left);
+    (unpack(&state), left.iter().map(|miss| miss * miss).sum::<f64>() / left.len() as f64)
+}
