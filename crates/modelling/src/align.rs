@@ -2,15 +2,14 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use akb_geometry::{Bounds, fit_rotation, minimize};
-use nalgebra::{DVector, Isometry3, Point3, UnitQuaternion, Vector3};
+use akb_geometry::{Bounds, fit_rotation};
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::fitting::fit;
 use super::spread::Spread;
 use super::{Placed, Primitive, PrimitiveKind, Sample};
 
-/// As shares of the diagonal: how far from the primitive a point stops counting, from the first round to the last.
-const REACHES: [f64; 3] = [0.08, 0.03, 0.01];
 /// The cosine of 10°.
 const NEARLY_ALONG: f64 = 0.985;
 
@@ -52,26 +51,29 @@ pub fn align(scan: &Placed, kinds: &[PrimitiveKind]) -> Alignment {
     // A round thing may have no flat end that tells its axis.
     let axes = Spread::of(&samples.iter().map(|sample| sample.0).collect::<Vec<_>>()).axes;
     stances.extend([axes[0], -axes[0], axes[2], -axes[2]].map(|down| turned_to(Side::Bottom, &down)));
-    let mut best = (f64::INFINITY, kinds[0], stances[0]);
+    let mut best = (f64::MIN, kinds[0], stances[0]);
     for &kind in kinds {
-        // Most things are boxes or cylinders with something sticking out, which another shape may happen to pass through.
-        let handicap = [1.0, 1.15, 1.6][(kind as usize).min(2)];
-        let yaws: &[f64] = if kind == PrimitiveKind::Wedge { &[0.0, FRAC_PI_2, PI, -FRAC_PI_2] } else { &[0.0] };
-        let stances = stances.iter().take(if kind == PrimitiveKind::Box { 1 } else { stances.len() });
-        for turn in stances.flat_map(|up| yaws.iter().map(move |yaw| up * UnitQuaternion::new(Vector3::z() * *yaw))) {
-            let (found, unexplained) = fit(&samples[..250], kind, &turn);
-            let cost = handicap * (0.02 + unexplained);
-            if cost < 0.9 * best.0 {
-                best = (cost, kind, found.pose.rotation);
+        let (count, yaws, handicap): (_, &[f64], _) = match kind {
+            PrimitiveKind::Box => (1, &[0.0], 0.0),
+            PrimitiveKind::Cylinder => (stances.len(), &[0.0], 0.02),
+            // Most things are boxes or cylinders with something sticking out, which these may happen to pass through.
+            PrimitiveKind::Wedge => (6, &[0.0, FRAC_PI_2, PI, -FRAC_PI_2], 0.15),
+            _ => (stances.len(), &[0.0], 0.08),
+        };
+        let ways = stances[..count].iter().flat_map(|up| yaws.iter().map(move |yaw| up * UnitQuaternion::new(Vector3::z() * *yaw)));
+        for turn in ways {
+            let (found, merit) = fit(&samples[..300], scan.shell.area, kind, &turn);
+            if merit - handicap > best.0 + 0.03 {
+                best = (merit - handicap, kind, found.pose.rotation);
             }
         }
     }
-    fit(&samples, best.1, &best.2).0
+    realign(scan, best.1, &best.2)
 }
 
 /// With its axes kept near those of `turn`.
 pub fn realign(scan: &Placed, kind: PrimitiveKind, turn: &UnitQuaternion<f64>) -> Alignment {
-    fit(&scan.samples(3000).collect::<Vec<_>>(), kind, turn).0
+    fit(&scan.samples(3000).collect::<Vec<_>>(), scan.shell.area, kind, turn).0
 }
 
 /// The axes that have a face with this normal at that side. They are the present ones, renamed, if it lies along one.
@@ -133,29 +135,3 @@ fn stances(samples: &[Sample]) -> Vec<UnitQuaternion<f64>> {
     rated.into_iter().map(|stance| stance.1).collect()
 }
 
-/// With the share of the samples that it leaves unexplained.
-fn fit(samples: &[Sample], kind: PrimitiveKind, turn: &UnitQuaternion<f64>) -> (Alignment, f64) {
-    let bounds = Bounds::around(samples.iter().map(|(point, _)| turn.inverse() * point));
-    let (scale, foot) = (bounds.size().norm(), Point3::new(bounds.center().x, bounds.center().y, bounds.min.z));
-    // A prism keeps the axes that its faces' normals gave, which a lid or a handle cannot pull askew.
-    let tilt = if kind.is_round() { 1.0 } else { 0.0 };
-    let unpack = |state: &DVector<f64>| Alignment {
-        primitive: Primitive::new(kind, state.fixed_rows::<3>(3).map(|side| side.clamp(0.002, 1.5) * scale)),
-        pose: Isometry3::from_parts((turn * foot).into(), *turn)
-            * Isometry3::new(state.fixed_rows::<3>(0) * scale, Vector3::new(state[6], state[7], 0.0) * tilt),
-    };
-    let misses = |state: &DVector<f64>, reach: f64, out: &mut Vec<f64>| {
-        let Alignment { primitive, pose } = unpack(state);
-        let (distance, to_primitive) = (primitive.distances(), pose.inverse());
-        let distances = samples.iter().map(|(point, _)| distance(&(to_primitive * point)) / scale);
-        out.extend(distances.map(|distance| distance / (distance * distance + reach * reach).sqrt()));
-    };
-    let mut state = DVector::zeros(8);
-    state.fixed_rows_mut::<3>(3).copy_from(&(bounds.size() / scale));
-    for reach in REACHES {
-        state = minimize(state, 6, |state, out| misses(state, reach, out));
-    }
-    let mut left = Vec::new();
-    misses(&state, REACHES[1], &mut left);
-    (unpack(&state), left.iter().map(|miss| miss * miss).sum::<f64>() / left.len() as f64)
-}

@@ -1,15 +1,21 @@
 //! The flat faces of a scan and the straight edges between them. Scanners round edges off, so each edge is where two
 //! fitted planes meet.
 
-use nalgebra::{Matrix3, Point3, Vector3};
+use nalgebra::{Matrix3, Point3, UnitQuaternion, Vector3};
 
 use super::Sample;
+use super::align::dominant_axes;
+use super::guess::squared;
+use super::spread::Spread;
 
 const MAX_FACES: usize = 40;
 const MIN_SAMPLES: usize = 25;
+const BROAD_SAMPLES: usize = 400;
 /// Lengths are shares of the diagonal.
 const FLATNESS: f64 = 0.003;
-const EDGE_REACH: f64 = 0.02;
+const EDGE_REACH: f64 = 0.03;
+const WIDE: f64 = 0.02;
+const SAME_EDGE: f64 = 0.01;
 const MIN_EDGE_LENGTH: f64 = 0.08;
 /// Cosines, of 20° and of 40°.
 const SAME_FACE: f64 = 0.94;
@@ -20,6 +26,7 @@ pub type Line = [Point3<f64>; 2];
 pub struct Features {
     faces: Vec<Face>,
     pub edges: Vec<Line>,
+    axes: UnitQuaternion<f64>,
     size: f64,
 }
 
@@ -40,24 +47,44 @@ impl Features {
             for _ in 0..4 {
                 plane = mean(rest.iter().filter(|other| lies_on(&plane, other))).unwrap_or(plane);
             }
-            let points: Vec<_> = rest.extract_if(.., |other| lies_on(&plane, other)).map(|sample| sample.0).collect();
-            if points.len() < MIN_SAMPLES {
+            let mut on: Vec<_> = rest.extract_if(.., |other| lies_on(&plane, other)).collect();
+            if on.len() < MIN_SAMPLES {
                 break;
             }
+            // The flatter half, without the rounding at its borders.
+            for _ in 0..3 {
+                on.sort_by(|a, b| b.1.dot(&plane.1).total_cmp(&a.1.dot(&plane.1)));
+                plane = mean(on[..on.len() / 2].iter()).unwrap_or(plane);
+            }
+            // Along a face, its points tell the slope better than its normals do. Across a narrow one they do not.
+            let points: Vec<_> = on.iter().map(|sample| sample.0).collect();
+            let Spread { axes, reaches, .. } = Spread::of(&points);
+            let share = |axis: usize| axes[axis].dot(&plane.1) / (1.0 + (reaches[axis] / (WIDE * size)).powi(2));
+            plane.1 = (0..3).map(|axis| axes[axis] * share(axis)).sum::<Vector3<f64>>().normalize();
             faces.push(Face { plane, points });
         }
-        let pairs =
-            faces.iter().enumerate().flat_map(|(index, one)| faces[..index].iter().map(move |other| [one, other]));
-        Self { edges: pairs.filter_map(|pair| edge_between(pair, size)).collect(), faces, size }
+        faces.sort_by_key(|face| std::cmp::Reverse(face.points.len()));
+        let pairs = faces.iter().enumerate().flat_map(|(index, one)| faces[..index].iter().map(move |other| [one, other]));
+        // A rounded edge gives narrow faces of its own, whose edges give way to that of the larger faces.
+        let mut edges = Vec::<Line>::new();
+        for edge in pairs.filter_map(|pair| edge_between(pair, size)) {
+            let is_on = |[from, to]: &Line, end: &Point3<f64>| (end - from).cross(&(to - from).normalize()).norm() < SAME_EDGE * size;
+            if !edges.iter().any(|known| edge.iter().all(|end| is_on(known, end))) {
+                edges.push(edge);
+            }
+        }
+        Self { edges, faces, axes: dominant_axes(&samples[..3000]), size }
     }
 
     pub fn face_at(&self, (point, normal): Sample) -> Sample {
         let height = |plane: &Sample| plane.1.dot(&(point - plane.0));
-        let mut planes = self.faces.iter().map(|face| face.plane);
+        let is_hit = |plane: &Sample| plane.1.dot(&normal) > MIN_EDGE_BEND && height(plane).abs() < 2.0 * FLATNESS * self.size;
         // The largest come first.
-        planes
-            .find(|plane| plane.1.dot(&normal) > MIN_EDGE_BEND && height(plane).abs() < 2.0 * FLATNESS * self.size)
-            .map_or((point, normal), |plane| (point - plane.1 * height(&plane), plane.1))
+        match self.faces.iter().find(|face| is_hit(&face.plane)) {
+            Some(Face { plane, points }) if points.len() > BROAD_SAMPLES => (point - plane.1 * height(plane), plane.1),
+            // A rim is rounded all over, and is meant to be square with the rest.
+            _ => (point, self.axes * squared(self.axes.inverse_transform_vector(&normal), 40.0)),
+        }
     }
 }
 

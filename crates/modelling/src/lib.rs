@@ -4,6 +4,7 @@ mod align;
 mod caps;
 mod cut;
 mod features;
+mod fitting;
 mod guess;
 mod holes;
 mod nearest;

@@ -23,12 +23,11 @@ pub fn centered_on(part: &Placed, other: &Placed) -> Isometry3<f64> {
     (other.bounds().center() - part.bounds().center()).into()
 }
 
-/// Square, on the floor, and a little to the side of the other.
+/// Square, on the floor, and off a corner of the other, so that no standard view has one behind the other.
 pub fn laid_beside(part: &Placed, other: &Placed) -> Isometry3<f64> {
     let square = squared_up(part);
     let (own, other) = (part.moved(&square).bounds(), other.bounds());
-    let gap = 0.25 * own.size().max();
-    Isometry3::translation(other.center().x - own.center().x, other.max.y + gap - own.min.y, -own.min.z) * square
+    Isometry3::translation(other.max.x - own.min.x, other.max.y - own.min.y, -own.min.z) * square
 }
 
 /// Brings a face into the plane of another: flush with it or against it, whichever takes the lesser turn.

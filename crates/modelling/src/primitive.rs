@@ -84,6 +84,15 @@ impl Primitive {
         }
     }
 
+    pub fn area(&self) -> f64 {
+        let swept = |[from, to]: [Point2<f64>; 2]| match self.kind.is_round() {
+            true => (to - from).norm() * PI * (from.x + to.x),
+            // With the triangles that this side adds to both ends.
+            false => (to - from).norm() * self.size.y + from.coords.perp(&to.coords),
+        };
+        around(&self.profile()).map(swept).sum()
+    }
+
     /// Copies of the profile: two for a prism, and a fan for a round shape.
     fn sections(&self) -> Vec<Vec<Point3<f64>>> {
         let profile = self.profile();

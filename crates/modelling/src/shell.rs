@@ -19,7 +19,7 @@ pub struct Shell {
     pub coarse: Surface,
     pub moments: Moments,
     pub is_closed: bool,
-    area: f64,
+    pub area: f64,
     /// In random order, so that any first few are spread evenly too.
     samples: Vec<Sample>,
     features: OnceLock<Features>,

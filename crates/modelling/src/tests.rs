@@ -126,6 +126,9 @@ fn an_open_box_is_stood_up_and_its_edges_are_found() {
         let found = align(&scan, &PrimitiveKind::ALL);
         let axes = (pose.rotation.inverse() * found.pose.rotation).to_rotation_matrix();
         assert!(axes.matrix().column_iter().all(|axis| axis.amax() > 0.5f64.to_radians().cos()), "{found:?}");
+        let mut sides: [f64; 3] = found.primitive.size.into();
+        sides.sort_by(f64::total_cmp);
+        assert!((Vector3::from(sides) - Vector3::new(0.05, 0.1, 0.16)).amax() < 0.001, "{found:?}");
         let corner = [-0.08, 0.08].map(|y| pose * Point3::new(0.05, y, 0.0));
         let is_on =
             |[from, to]: Line| corner.iter().all(|end| (end - from).cross(&(to - from).normalize()).norm() < 5e-4);

@@ -33,6 +33,10 @@ export function unitOf(joint: Joint): { unit: string; scale: number } {
   return turns(joint) ? { unit: "°", scale: DEGREE } : { unit: "mm", scale: 1e-3 };
 }
 
+export function positionText(joint: Joint, value: number): string {
+  return `${Math.round(value / unitOf(joint).scale)}${turns(joint) ? "°" : " mm"}`;
+}
+
 /** A joint that was closed at that limit stays so. */
 export function withLimit(joint: Joint, end: 0 | 1, value: number): Joint {
   const limits: Vec2 = [...rangeOf(joint)];

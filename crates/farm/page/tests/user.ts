@@ -60,8 +60,9 @@ export class User {
 
   /** From the frame in which the truth is given, by way of a part's scan, to the object's frame. */
   async fromTruth(part = 0): Promise<Matrix4> {
-    const pose = (await this.state()).work.parts[given.poses[part] ? part : 0]?.pose as Pose;
-    return matrixOf(pose).multiply(matrixOf(given.poses[part] ?? given.poses[0]));
+    const { frame, parts } = (await this.state()).work;
+    const scan = part === 0 ? matrixOf(frame).invert() : matrixOf(parts[part]?.pose as Pose);
+    return scan.multiply(matrixOf(given.poses[part]));
   }
 
   /** Where a point of the object's frame is on the page. */
@@ -93,7 +94,7 @@ export class User {
 
   async zoomTo(point: Vec3): Promise<void> {
     await this.page.mouse.move(...(await this.aim(point)));
-    await this.act(this.page.mouse.wheel(0, -2000));
+    await this.act(this.page.mouse.wheel(0, -3500));
   }
 
   /** Takes the standard view that looks at a face with this normal. */

@@ -58,7 +58,7 @@ fn seed() -> u64 {
 fn a_welded_box_becomes_a_hinged_one_that_trains_and_simulates() {
     const LID: &str = "<b>\"a\"&";
     let (folder, pose) = (tempfile::tempdir().unwrap(), anywhere(seed()));
-    let (folder, whole) = (folder.path(), welded_box(0.002));
+    let (folder, whole) = (folder.path(), welded_box(0.0015));
     let holed = Mesh::from_corners(whole.corners().filter(|[at, ..]| at.z > 0.001 || at.coords.norm() > 0.015));
     write_stl(&folder.join("box_1.stl"), &holed.moved(&pose).scaled(&Vector3::repeat(1000.0)));
     let server = Server::start(folder, "box_1.stl");

@@ -1,8 +1,9 @@
 //! Objects as a scanner gives them: one rough skin of small triangles, in no particular pose.
 
+use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 
-use akb_geometry::{Bounds, Mesh, Solid, seeded};
+use akb_geometry::{Bounds, Mesh, Shape, Solid, seeded};
 use akb_modelling::isosurface;
 use akb_objects::JointKind;
 use nalgebra::{Isometry3, Point3, Vector3};
@@ -35,7 +36,7 @@ pub fn welded_box(cell: f64) -> Mesh {
     let solids = [
         Solid::between([-0.05, -0.08, 0.0], [0.05, 0.08, 0.055]),
         Solid::between([-0.05, -0.08, 0.055], [0.05, 0.08, 0.062]).moved(&opened),
-        Solid::between([-0.0515, -0.08, 0.0535], [-0.0485, 0.08, 0.0565]),
+        Solid { pose: Isometry3::new(HINGE.coords, Vector3::x() * FRAC_PI_2), shape: Shape::Cylinder { radius: 0.0015, half_length: 0.08 } },
     ];
     scan(&solids, &Solid::between([-0.046, -0.076, 0.004], [0.046, 0.076, 0.06]), cell)
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { isPast, isPlaying, joint, position, rangeOf, sweep, unitOf } from "../animation";
+import { isPast, isPlaying, joint, position, rangeOf, sweep, positionText } from "../animation";
 import { Action } from "../ui/controls";
 
 export function Timeline(): JSX.Element {
@@ -10,7 +10,7 @@ export function Timeline(): JSX.Element {
         <p>A joint that moves is played here.</p>
       </div>
     );
-  const [[lower, upper], { unit, scale }] = [rangeOf(shown), unitOf(shown)];
+  const [lower, upper] = rangeOf(shown);
   const [below, above] = sweep.value?.stops ?? [null, null];
   const percent = (value: number) => `${(100 * (value - lower)) / (upper - lower || 1)}%`;
   const track = `linear-gradient(to right, var(--bad) ${percent(below ?? lower)}, var(--line) 0 ${percent(above ?? upper)}, var(--bad) 0)`;
@@ -35,8 +35,7 @@ export function Timeline(): JSX.Element {
         onInput={(event) => scrub(event.currentTarget.valueAsNumber)}
       />
       <output aria-label="Position">
-        {Math.round(position.value / scale)}
-        {unit}
+        {positionText(shown, position.value)}
       </output>
       <b class={collides ? "bad" : "good"}>{sweep.value && (collides ? "collides" : "clear")}</b>
       <Action keys="0" run={() => scrub(0)}>

@@ -29,7 +29,7 @@ function PartRow({ part, isBase }: { part: Part; isBase: boolean }): JSX.Element
       <Text label="Part name" value={part.name} set={(name) => edit({ edit: "rename", part: part.id, name })} />
       <small>
         {isBase ? "base" : part.joint.kind} · {part.triangles.toLocaleString("en")} triangles
-        {!part.is_closed && <b class="warning"> · has holes</b>}
+        {!part.is_closed && <b class="warning">has holes</b>}
       </small>
     </li>
   );

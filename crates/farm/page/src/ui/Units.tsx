@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { edit, type Part } from "../server";
+import { edit, type Part, parts } from "../server";
 import { Action } from "./controls";
 
 const UNITS: [string, number][] = [
@@ -37,7 +37,7 @@ export function UnitQuestion({ doubtful }: { doubtful: Part[] }): JSX.Element {
     <dialog ref={dialog} onClose={() => dialog.current?.showModal()}>
       <h1>Which unit is the scan in?</h1>
       <p>
-        Read as metres, {doubtful.map((part) => part.name).join(", ")} would be {length(size)} long.
+        Read as metres, {parts.value.length > 1 ? doubtful.map((part) => part.name).join(" or ") : "it"} would be {length(size)} long.
       </p>
       {UNITS.map(([name, factor]) => (
         <Action key={name} primary={oddness(factor) === likeliest} run={() => answer(factor)}>

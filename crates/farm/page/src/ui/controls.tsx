@@ -177,7 +177,8 @@ export function Choice<T>({ label, value, options, set }: ChoiceProps<T>): JSX.E
   const choose = (select: HTMLSelectElement) => {
     const option = options[select.selectedIndex];
     select.selectedIndex = shown;
-    if (!select.matches(":focus-visible")) select.blur();
+    // Or it would take the shortcuts for itself.
+    select.blur();
     if (option) set(option[0]);
   };
   return (

@@ -2,8 +2,8 @@
 
 import type { JSX, TargetedPointerEvent } from "preact";
 import { Vector3 } from "three";
-import { changeJoint, dragged, isPlaying, joint, position, rangeOf, unitOf, withLimit } from "../animation";
-import { jointMotion, turns, vector } from "../poses";
+import { changeJoint, dragged, isPlaying, joint, position, rangeOf, positionText, withLimit } from "../animation";
+import { DEGREE, jointMotion, turns, vector } from "../poses";
 import type { Joint, Vec2 } from "../protocol";
 import { type Part, parts } from "../server";
 import { corners, selected, step, tool } from "../workspace";
@@ -57,12 +57,12 @@ function JointMarks({ part, shown }: { part: Part; shown: Joint }): JSX.Element 
   const spoke = new Vector3(axis.z, axis.x, axis.y).cross(axis).setLength(0.5 * reach);
   const tip = turns(shown) ? middle.add(arm.length() > 0.1 * reach ? arm : spoke) : middle;
   const at = (value: number) => tip.clone().applyMatrix4(jointMotion(shown, value));
-  const [[lower, upper], { unit, scale }] = [rangeOf(shown), unitOf(shown)];
+  const [lower, upper] = rangeOf(shown);
   const ends = [-0.6, 0.6].map((end) => point.clone().addScaledVector(axis, end * Math.max(reach, 0.4 * size.value)));
 
   const drag = (end: 0 | 1, event: TargetedPointerEvent<SVGElement>) => {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const [[x, y], now, stride] = [pixelOf(event), end ? upper : lower, turns(shown) ? scale : size.value / 250];
+    const [[x, y], now, stride] = [pixelOf(event), end ? upper : lower, turns(shown) ? DEGREE : size.value / 250];
     const miss = (value: number, [u, v]: Vec2 = toPixel(at(value))) =>
       Math.hypot(u - x, v - y) + Math.abs(value - now) / stride / 20;
     const tried = Array.from({ length: 241 }, (_, index) => now + ((index - 120) * stride) / 2);
@@ -91,7 +91,7 @@ function JointMarks({ part, shown }: { part: Part; shown: Joint }): JSX.Element 
         <text
           x={x + 13}
           y={y + 4}
-        >{`${value === shown.closed ? "closed" : name} ${Math.round(value / scale)}${unit}`}</text>
+        >{`${value === shown.closed ? "closed" : name} ${positionText(shown, value)}`}</text>
       </g>
     );
   };
