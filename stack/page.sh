@@ -38,7 +38,7 @@ link_page_packages() {
 use_chromium() {
   export AKB_NODE=$node/bin/node PLAYWRIGHT_BROWSERS_PATH=$cache/browsers
   AKB_CHROMIUM=${AKB_CHROMIUM:-$(command -v chromium google-chrome | head -1 || true)}
-  if [[ -z $AKB_CHROMIUM && $EUID == 0 && -f /etc/debian_version ]]; then
+  if [[ -z $AKB_CHROMIUM && $EUID == 0 && $(</etc/os-release) == *ID=debian* ]]; then
     say "installing Chromium (once)"
     quietly apt-get update
     DEBIAN_FRONTEND=noninteractive quietly apt-get install --yes --no-install-recommends chromium fonts-dejavu-core

@@ -1,7 +1,7 @@
 //! All that the page can ask to be changed. `page/src/protocol.ts` has the same list.
 
-use akb_modelling::{Line, Posed, Primitive, PrimitiveKind, Side};
 use akb_objects::JointKind;
+use akb_objects::modelling::{Line, Posed, Primitive, PrimitiveKind, Side};
 use anyhow::{Result, ensure};
 use nalgebra::{Isometry3, Point2, Point3, Vector3};
 use serde::Deserialize;

@@ -2,8 +2,8 @@
 
 use akb_cli::args::annotate::AnnotateArgs;
 use akb_geometry::{Mesh, Moments};
-use akb_modelling::{Pair, Placed, Sample};
 use akb_objects::Model;
+use akb_objects::modelling::{Pair, Placed, Sample};
 use anyhow::{Context, Result};
 
 use crate::command::Face;

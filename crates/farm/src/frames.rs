@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use akb_geometry::Bounds;
-use akb_modelling::{Posed, Rig, Sighting};
-use akb_objects::JointKind;
+use akb_objects::modelling::{Posed, Rig, Sighting};
+use akb_objects::{Joint, JointKind};
 use akb_vision::{Frame, ObjectCloud, PreprocessConfig, find_objects};
 use anyhow::{Context, Result, ensure};
 use nalgebra::{Point2, Point3};
@@ -30,7 +30,7 @@ pub struct Recording {
 /// The folder itself, or the frame folders below it.
 pub fn find_recordings(place: &Path) -> Result<Vec<Recording>> {
     let mut found = Vec::new();
-    for entry in walkdir::WalkDir::new(place).max_depth(4).sort_by_file_name() {
+    for entry in walkdir::WalkDir::new(place).follow_links(true).max_depth(4).sort_by_file_name() {
         let entry = entry?;
         if let Some(folder) = entry.path().parent().filter(|_| entry.file_name() == "depth.png") {
             let own = std::path::absolute(folder)?.file_name().map(PathBuf::from).unwrap_or_default();
@@ -135,10 +135,9 @@ impl Draft<'_> {
             JointKind::Fixed => [JointKind::Revolute, JointKind::Prismatic].map(|kind| pair.guess(kind)).into(),
             _ => vec![own],
         };
-        let fit = |start: akb_objects::Joint| {
+        let fit = |start: Joint| {
             let mut rig = rig.clone();
-            rig.model.joints[index] =
-                akb_objects::Joint { parent: rig.model.joints[index].parent, child: index + 1, ..start };
+            rig.model.joints[index] = Joint { parent: rig.model.joints[index].parent, child: index + 1, ..start };
             let mut poses: Vec<_> = scenes.par_iter().map(|scene| scene.pose(&rig, None)).collect();
             let sightings: Vec<_> =
                 scenes.iter().zip(&poses).map(|(scene, posed)| scene.sighting_of(&rig, posed)).collect();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use akb_geometry::{Solid, Transform};
 use akb_knowledge::file_stem;
-use akb_modelling::{Posed, Rig};
+use akb_objects::modelling::{Posed, Rig};
 use akb_objects::{Estimate, JointEstimate, Model, PartEstimate, Piece};
 use akb_sim::camera::{ColoredSolid, render};
 use akb_vision::{Frame, write_png};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use akb_geometry::{Moments, Solid};
-use akb_modelling::{Placed, Rig};
+use akb_objects::modelling::{Placed, Rig};
 use akb_objects::{Joint, MassSource, Material, Mimic, Model, Part, Piece};
 use anyhow::{Error, Result};
 
@@ -62,7 +62,7 @@ impl Draft<'_> {
         part.bounds = shape.bounds();
         part.set_material(&moments, material.unwrap_or(Material::UNKNOWN));
         match (weight.mass, self.original(draft)) {
-            (Some(mass), Some(original)) if mass == original.physics.mass => {
+            (Some(mass), Some(original)) if (mass / original.physics.mass - 1.0).abs() < 1e-12 => {
                 (part.physics, part.center_of_mass, part.mass_source) =
                     (original.physics, original.center_of_mass, original.mass_source);
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use akb_geometry::Mesh;
 use akb_knowledge::{Found, ImportOptions};
 use akb_meshes::Scan;
-use akb_modelling::{Placed, Primitive, PrimitiveKind, Shell, surface_of_cloud};
+use akb_objects::modelling::{Placed, Primitive, PrimitiveKind, Shell, surface_of_cloud};
 use akb_objects::{MassSource, Model};
 use anyhow::{Context, Error, Result, ensure};
 use nalgebra::{Isometry3, Vector3};

@@ -130,7 +130,7 @@ fn record(action: &str, work: &mut Work, history: &mut History) -> Result<()> {
     work.sort()?;
     work.check()?;
     let tree = |work: &Work| work.parts.iter().map(|part| (part.id, part.joint.parent)).collect::<Vec<_>>();
-    if tree(work) != tree(history.work()) || ["suggest", "transfer"].contains(&action) {
+    if tree(work) != tree(history.work()) {
         // Their positions were those of other joints.
         work.posed.clear();
     }

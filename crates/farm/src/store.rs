@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use akb_files::{digest, read_bytes, write_atomically};
 use akb_geometry::Mesh;
-use akb_modelling::Shell;
+use akb_objects::modelling::Shell;
 use anyhow::{Context, Result, ensure};
 
 use crate::history::History;

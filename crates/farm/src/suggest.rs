@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use akb_geometry::{Base, Camera, Solid, Transform, seeded};
-use akb_modelling::{Placed, Proposal, typical_thread};
+use akb_objects::modelling::{Placed, Proposal, typical_thread};
 use akb_objects::{Estimate, Joint, JointEstimate, JointKind};
 use akb_perception::PoseEstimator;
 use akb_sim::camera::{ColoredSolid, SensorNoise, render};
@@ -19,6 +19,8 @@ const ELEVATIONS_DEG: [f64; 2] = [35.0, 55.0];
 const KNOWN_SIZES: [f64; 2] = [0.08, 0.38];
 /// How much doubt weighs against the distance of the whole scan from an estimate's boxes, as a share of its size.
 const DOUBT_COST: f64 = 0.01;
+/// And each part, since more boxes always lie nearer.
+const PART_COST: f64 = 0.001;
 
 impl Draft<'_> {
     pub fn suggest(&mut self) -> Result<()> {
@@ -31,6 +33,7 @@ impl Draft<'_> {
             let distance = |at: Point3<f64>| boxes.iter().map(|one| one.distance(&at).abs() / size).fold(0.1, f64::min);
             whole.samples(1000).map(|sample| distance(sample.0)).sum::<f64>() / 1000.0
                 + DOUBT_COST * (1.0 - estimate.confidence)
+                + PART_COST * boxes.len() as f64
         };
         let estimates = look_around(&estimator, &whole).into_iter().filter(|estimate| !estimate.joints.is_empty());
         let best = estimates.map(|estimate| (cost(&estimate), estimate)).min_by(|a, b| a.0.total_cmp(&b.0));

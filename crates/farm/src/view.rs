@@ -1,7 +1,7 @@
 //! What the page is told. `page/src/protocol.ts` has the same fields.
 
-use akb_modelling::{Line, Residual, Rig, Shell};
 use akb_objects::Material;
+use akb_objects::modelling::{Line, Residual, Rig, Shell};
 use anyhow::Result;
 use serde_json::{Value, json};
 

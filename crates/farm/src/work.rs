@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use akb_modelling::{Posed, Primitive};
+use akb_objects::modelling::{Posed, Primitive};
 use akb_objects::{JointKind, Material};
 use anyhow::{Context, Error, Result, ensure};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, UnitVector3, Vector3};

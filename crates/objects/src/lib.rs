@@ -6,6 +6,7 @@ mod hulls;
 mod joint;
 mod material;
 mod model;
+pub mod modelling;
 mod part;
 mod physics;
 mod split;

@@ -12,7 +12,7 @@ export type Step = (typeof STEPS)[number];
 export type Tool = { name: string; hint: string } & (
   | { picks: "face"; done: (face: Face) => void }
   | { picks: "line"; lines: Line[]; done: (line: Line) => void }
-  | { picks: "outline"; done: (view: Pose, outline: Vec2[]) => void }
+  | { picks: "outline"; done: (view: Pose, outline: Vec2[]) => Promise<boolean> }
 );
 
 export type Mode = "translate" | "rotate" | "scale";

@@ -41,4 +41,25 @@ await run(async (user) => {
   assert.deepEqual(await work(), first);
   await user.press("Control+y", "Control+Shift+Z");
   assert.deepEqual(await work(), moved);
+
+  // A freehand outline beside the scan is refused and stays. One across its corner cuts as it closes.
+  const ring = async (y: number, z: number) => {
+    for (let step = 0; step <= 12; step += 1) {
+      const angle = (step * Math.PI) / 6;
+      await page.mouse.move(
+        ...(await user.pixel(new Vector3(0, y + 0.015 * Math.cos(angle), z + 0.015 * Math.sin(angle)))),
+      );
+      if (step === 0) await page.mouse.down();
+    }
+    await page.mouse.up();
+  };
+  await user.press("2", "f", "c");
+  await refusal(ring(0, 0.08), /holds nothing of base/);
+  assert((await page.locator(".corner").count()) > 5);
+  await user.press("Escape", "c");
+  await user.act(ring(0, 0.05));
+  assert.deepEqual(
+    (await user.state()).facts.map((part) => part.is_closed),
+    [true, true],
+  );
 });

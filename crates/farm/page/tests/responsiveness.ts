@@ -6,10 +6,10 @@ await run(async (user) => {
   const { page } = user;
   await user.press("2", "s", "c");
   for (const [x, y] of [
-    [300, 120],
-    [800, 120],
-    [800, 330],
-    [300, 330],
+    [220, 120],
+    [600, 120],
+    [600, 640],
+    [220, 640],
   ] as const)
     await user.act(page.mouse.click(x, y));
   const session = await page.context().newCDPSession(page);

@@ -1,5 +1,5 @@
-use akb_modelling::{Alignment, Primitive, PrimitiveKind, Side, align, realign, turned_to};
 use akb_objects::JointKind;
+use akb_objects::modelling::{Alignment, Primitive, PrimitiveKind, Side, align, realign, turned_to};
 use anyhow::{Result, ensure};
 use nalgebra::{Isometry3, Vector3};
 

@@ -1,6 +1,6 @@
 use std::f64::consts::TAU;
 
-use akb_modelling::{Line, Sweep};
+use akb_objects::modelling::{Line, Sweep};
 use akb_objects::{Joint, JointKind, Thread};
 use anyhow::{Context, Result};
 use nalgebra::UnitVector3;

@@ -1,4 +1,4 @@
-use akb_modelling::{Side, centered_on, laid_beside, mated, with_face_to};
+use akb_objects::modelling::{Side, centered_on, laid_beside, mated, with_face_to};
 use anyhow::{Result, ensure};
 use nalgebra::Isometry3;
 

@@ -1,5 +1,5 @@
 use akb_geometry::Mesh;
-use akb_modelling::{Placed, Proposal, cut, fill_holes, fit_template, merge, partition};
+use akb_objects::modelling::{Placed, Proposal, cut, fill_holes, fit_template, merge, partition};
 use anyhow::{Context, Error, Result, ensure};
 use nalgebra::{Isometry3, Point2};
 
@@ -128,6 +128,7 @@ impl Draft<'_> {
         let (parts, color) = (partition(whole, proposal), self.work.parts[0].color);
         ensure!(parts.len() > 1, "nothing of the scan lies where a moving part should");
         self.work.parts.clear();
+        self.work.posed.clear();
         for (name, shape, joint) in parts {
             let parent = joint.as_ref().map(|joint| self.work.parts[joint.parent].id);
             let part = self.add_part(&usable_name(&name), shape)?;

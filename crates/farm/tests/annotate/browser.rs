@@ -3,17 +3,15 @@
 use std::f64::consts::TAU;
 use std::path::Path;
 
-use akb_geometry::{Bounds, Mesh, Shape, Solid, Transform, seeded};
+use akb_geometry::{Bounds, Mesh, Shape, Solid, seeded};
 use akb_knowledge::{find_objects, urdf};
-use akb_modelling::surface_of_cloud;
+use akb_objects::modelling::surface_of_cloud;
 use akb_objects::{Family, Joint, JointKind, Model, Variety, generate};
-use akb_sim::camera::{ColoredSolid, SensorNoise, render};
-use akb_vision::Intrinsics;
 use nalgebra::{Isometry3, Point3, UnitVector3, Vector3};
 use serde_json::{Value, from_value, json};
 
 use crate::harness::{Server, akb, json_of};
-use crate::scans::{HINGE, OPENING_DEG, anywhere, scan, welded_box, write_stl};
+use crate::scans::{HINGE, OPENING_DEG, anywhere, record, scan, welded_box, write_stl};
 
 /// The one exported object, in the frame that `whole` was scanned in at `pose`. Its parts are closed, and it simulates.
 fn exported(folder: &Path, server: &Server, pose: &Isometry3<f64>) -> Model {
@@ -153,17 +151,8 @@ fn frames_put_a_hinge_right_and_are_labelled_for_training() {
     askew.joints[0].point += Vector3::new(0.008, 0.0, -0.006);
     urdf::write(&askew, &folder.join("askew.urdf")).unwrap();
     let states = [("ajar", 40.0f64, [0.1, 0.4]), ("half", 75.0, [-0.3, -0.3]), ("wide", 105.0, [0.35, -0.25])];
-    let cameras = states.map(|(name, degrees, [x, y])| {
-        let (motions, table) =
-            (truth.part_motions(&[degrees.to_radians()]), Solid::between([-2.0, -2.0, -0.1], [2.0, 2.0, 0.0]));
-        let solids: Vec<_> =
-            ColoredSolid::of_model(&truth, &motions).chain([ColoredSolid { solid: table, color: [150; 3] }]).collect();
-        let camera = Transform::looking_at(Point3::new(x, y, 0.42), Point3::new(0.0, 0.0, 0.06));
-        let view = render(&solids, &Intrinsics::centered(640, 480, 600.0), &camera);
-        let frame = SensorNoise::default().capture(&view, true, &mut seeded(seed(), degrees as u64)).unwrap();
-        frame.write_folder(&folder.join("recorded").join(name)).unwrap();
-        camera.isometry
-    });
+    let cameras = states
+        .map(|(name, degrees, eye)| record(&folder.join("recorded").join(name), &truth, degrees.to_radians(), eye));
     let server = Server::start(folder, "askew.urdf --frames recorded");
     server.browse("frames", json!({}));
     assert_axis(&exported(folder, &server, &Isometry3::identity()).joints[0], *hinge.axis, hinge.point, [1.5, 4.0]);

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use akb_geometry::Solid;
 use akb_knowledge::urdf;
-use akb_objects::{Family, generate};
+use akb_objects::{Family, Variety, generate};
 use nalgebra::Isometry3;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::harness::{Server, akb};
-use crate::scans::{welded_box, write_stl};
+use crate::scans::{record, welded_box, write_stl};
 
 fn with_a_brick() -> (TempDir, Server) {
     let folder = tempfile::tempdir().unwrap();
@@ -146,4 +146,19 @@ fn a_urdf_comes_out_as_it_went_in_and_serves_as_a_template() {
         lid["name"] == "lid" && lid["joint"]["kind"] == "revolute" && (volume / 112e-6 - 1.0).abs() < 0.1,
         "{volume} {lid}"
     );
+}
+
+#[test]
+fn frames_tell_a_slide_from_a_hinge() {
+    let folder = tempfile::tempdir().unwrap();
+    let variety = Variety { smallest: [0.14, 0.16, 0.07], largest: [0.16, 0.18, 0.08], plain: true };
+    let (folder, truth) = (folder.path(), generate(Family::Drawer, 0, &variety));
+    truth.parts.iter().for_each(|part| write_stl(&folder.join(&part.name).with_extension("stl"), &part.mesh()));
+    record(&folder.join("recorded/near"), &truth, 0.03, [0.35, 0.2]);
+    record(&folder.join("recorded/far"), &truth, 0.09, [0.3, -0.3]);
+    let server = Server::start(folder, "base.stl drawer.stl --frames recorded");
+    let work = server.edit(json!({ "edit": "fit_joint", "part": 1 })).unwrap()["state"]["work"].take();
+    let (joint, far) = (&work["parts"][1]["joint"], work["posed"]["far"]["positions"][0].as_f64().unwrap());
+    assert!(joint["kind"] == "prismatic" && joint["axis"][0].as_f64().unwrap() > 0.999, "{joint}");
+    assert!((far - 0.09).abs() < 0.006, "{far}");
 }

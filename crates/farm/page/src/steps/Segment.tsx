@@ -17,10 +17,11 @@ function othersThan(part: Part): [number, string][] {
 }
 
 /** Selects the part that it adds. */
-async function split(wanted: Edit): Promise<void> {
+async function split(wanted: Edit): Promise<boolean> {
   const before = parts.value.map((part) => part.id);
-  await edit(wanted);
+  const isDone = await edit(wanted);
   chosen.value = parts.value.find((part) => !before.includes(part.id))?.id ?? chosen.value;
+  return isDone;
 }
 
 function Cutting({ part }: { part: Part }): JSX.Element {
@@ -28,7 +29,7 @@ function Cutting({ part }: { part: Part }): JSX.Element {
   const into = () => othersThan(selected.value ?? part).find(([id]) => id === receiver.value)?.[0] ?? null;
   const done = (view: Pose, outline: Vec2[]) =>
     split({ edit: "cut", part: (selected.value ?? part).id, view, outline, into: into(), close: closesCuts.value });
-  const hint = `Click corners around what is to come off ${part.name}`;
+  const hint = `Click or draw around what comes off ${part.name}`;
   return (
     <Section title="Cut">
       <Action

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { isPast, isPlaying, joint, position, rangeOf, sweep, positionText } from "../animation";
+import { isPast, isPlaying, joint, position, positionText, rangeOf, sweep } from "../animation";
 import { Action } from "../ui/controls";
 
 export function Timeline(): JSX.Element {
@@ -34,9 +34,7 @@ export function Timeline(): JSX.Element {
         style={{ background: track }}
         onInput={(event) => scrub(event.currentTarget.valueAsNumber)}
       />
-      <output aria-label="Position">
-        {positionText(shown, position.value)}
-      </output>
+      <output aria-label="Position">{positionText(shown, position.value)}</output>
       <b class={collides ? "bad" : "good"}>{sweep.value && (collides ? "collides" : "clear")}</b>
       <Action keys="0" run={() => scrub(0)}>
         As scanned

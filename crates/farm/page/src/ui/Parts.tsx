@@ -17,7 +17,7 @@ export async function addScans(files: FileList | null | undefined): Promise<void
 function PartRow({ part, isBase }: { part: Part; isBase: boolean }): JSX.Element {
   const [isHidden, choose] = [hidden.value.has(part.id), () => (chosen.value = part.id)];
   return (
-    <li aria-current={part.id === selected.value?.id} onPointerDown={choose} onFocusIn={choose}>
+    <li aria-current={part.id === selected.value?.id} onPointerUp={choose} onFocusIn={choose}>
       <button
         type="button"
         class="swatch"

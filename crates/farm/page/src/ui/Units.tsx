@@ -37,7 +37,8 @@ export function UnitQuestion({ doubtful }: { doubtful: Part[] }): JSX.Element {
     <dialog ref={dialog} onClose={() => dialog.current?.showModal()}>
       <h1>Which unit is the scan in?</h1>
       <p>
-        Read as metres, {parts.value.length > 1 ? doubtful.map((part) => part.name).join(" or ") : "it"} would be {length(size)} long.
+        Read as metres, {parts.value.length > 1 ? doubtful.map((part) => part.name).join(" or ") : "it"} would be{" "}
+        {length(size)} long.
       </p>
       {UNITS.map(([name, factor]) => (
         <Action key={name} primary={oddness(factor) === likeliest} run={() => answer(factor)}>

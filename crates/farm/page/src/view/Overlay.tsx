@@ -2,7 +2,7 @@
 
 import type { JSX, TargetedPointerEvent } from "preact";
 import { Vector3 } from "three";
-import { changeJoint, dragged, isPlaying, joint, position, rangeOf, positionText, withLimit } from "../animation";
+import { changeJoint, dragged, isPlaying, joint, position, positionText, rangeOf, withLimit } from "../animation";
 import { DEGREE, jointMotion, turns, vector } from "../poses";
 import type { Joint, Vec2 } from "../protocol";
 import { type Part, parts } from "../server";
@@ -88,10 +88,7 @@ function JointMarks({ part, shown }: { part: Part; shown: Joint }): JSX.Element 
         onPointerUp={drop}
       >
         <circle cx={x} cy={y} r={8} />
-        <text
-          x={x + 13}
-          y={y + 4}
-        >{`${value === shown.closed ? "closed" : name} ${positionText(shown, value)}`}</text>
+        <text x={x + 13} y={y + 4}>{`${value === shown.closed ? "closed" : name} ${positionText(shown, value)}`}</text>
       </g>
     );
   };

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { Line3, Vector3 } from "three";
 import { vector } from "../poses";
 import type { Line, Vec2 } from "../protocol";
-import { chosen, corners, isSeeThrough, tool } from "../workspace";
+import { chosen, corners, isSeeThrough, step, tool } from "../workspace";
 import { gizmo } from "./gizmo";
 import { faceAt } from "./models";
 import { camera, canvas, fromPixel, pixelOf, size, toPixel, viewPose } from "./stage";
@@ -12,6 +12,10 @@ import { camera, canvas, fromPixel, pixelOf, size, toPixel, viewPose } from "./s
 /** In pixels. */
 const CLICK_SLOP = 4;
 const SNAP_REACH = 12;
+const STROKE_STEP = 14;
+
+let pressed: Vec2 | null = null;
+let isStroking = false;
 
 export const cursor = signal<Vec2 | null>(null);
 
@@ -41,15 +45,29 @@ function isNear(a: Vec2, b: Vec2, reach: number): boolean {
   return Math.hypot(a[0] - b[0], a[1] - b[1]) <= reach;
 }
 
-export function finishOutline(): void {
-  const [held, drawn] = [tool.value, corners.value];
+/** An outline that is refused comes back, to be mended. */
+export async function finishOutline(): Promise<void> {
+  const [held, drawn, view] = [tool.value, corners.value, viewPose()];
   if (held?.picks !== "outline" || drawn.length < 3) return;
   tool.value = null;
   const flat = drawn.map((corner) => corner.clone().applyMatrix4(camera.matrixWorldInverse));
-  held.done(
-    viewPose(),
+  const isCut = await held.done(
+    view,
     flat.map(({ x, y }) => [x, y]),
   );
+  if (isCut || tool.value || step.value !== "Segment") return;
+  tool.value = held;
+  corners.value = drawn;
+}
+
+/** With the button held, corners follow the hand until it is back at the first. */
+function stroke(from: Vec2, to: Vec2): void {
+  const [first, last] = [corners.value[0], corners.value.at(-1)];
+  if (isNear(from, to, CLICK_SLOP) && !isStroking) return;
+  isStroking = true;
+  if (!first || !last) corners.value = [fromPixel(from)];
+  else if (corners.value.length > 4 && isNear(toPixel(first), to, STROKE_STEP)) void finishOutline();
+  else if (!isNear(toPixel(last), to, STROKE_STEP)) corners.value = [...corners.value, fromPixel(to)];
 }
 
 function click(pixel: Vec2): void {
@@ -58,7 +76,7 @@ function click(pixel: Vec2): void {
   if (held?.picks === "outline") {
     // The first corner closes it, and so does a double click.
     const ends = [corners.value[0], corners.value.at(-1)];
-    if (ends.some((end, index) => end && isNear(toPixel(end), pixel, index ? 2 : 9))) finishOutline();
+    if (ends.some((end, index) => end && isNear(toPixel(end), pixel, index ? 2 : 9))) void finishOutline();
     else corners.value = [...corners.value, fromPixel(pixel)];
   } else if (held?.picks === "line") {
     const line = hovered.value;
@@ -74,16 +92,16 @@ function click(pixel: Vec2): void {
   }
 }
 
-let pressed: Vec2 | null = null;
-
 canvas.addEventListener("pointerdown", (event) => {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   pressed = event.button === 0 && !gizmo.axis ? pixelOf(event) : null;
 });
 canvas.addEventListener("pointerup", (event) => {
-  if (pressed && isNear(pressed, pixelOf(event), CLICK_SLOP)) click(pressed);
+  if (pressed && !isStroking && isNear(pressed, pixelOf(event), CLICK_SLOP)) click(pressed);
   pressed = null;
+  isStroking = false;
 });
 canvas.addEventListener("pointermove", (event) => {
   cursor.value = pixelOf(event);
+  if (pressed && tool.value?.picks === "outline") stroke(pressed, cursor.value);
 });

@@ -30,7 +30,8 @@ pub fn fit(samples: &[Sample], area: f64, kind: PrimitiveKind, turn: &UnitQuater
     for side in (0..6).rev().chain(0..6).filter(|_| matches!(kind, PrimitiveKind::Box | PrimitiveKind::Cylinder)) {
         let trimmed = |step: u32| {
             let (mut ends, axis) = ([bounds.min, bounds.max], side / 2);
-            ends[side % 2][axis] += (ends[1 - side % 2][axis] - ends[side % 2][axis]) * 0.8 * f64::from(step) / f64::from(TRIMS);
+            ends[side % 2][axis] +=
+                (ends[1 - side % 2][axis] - ends[side % 2][axis]) * 0.8 * f64::from(step) / f64::from(TRIMS);
             Bounds::new(ends[0], ends[1])
         };
         let rated = (0..=TRIMS).map(trimmed).map(|bounds| (merit(&filling(&bounds), WIDE), bounds));
@@ -42,7 +43,8 @@ pub fn fit(samples: &[Sample], area: f64, kind: PrimitiveKind, turn: &UnitQuater
         let points: Vec<_> = facing_alike(samples, &found, scale).map(|(point, _)| point).collect();
         let changed = |state: &DVector<f64>| Alignment {
             primitive: sized(found.primitive.size + state.fixed_rows::<3>(3) * scale),
-            pose: found.pose * Isometry3::new(state.fixed_rows::<3>(0) * scale, Vector3::new(state[6], state[7], 0.0) * tilt),
+            pose: found.pose
+                * Isometry3::new(state.fixed_rows::<3>(0) * scale, Vector3::new(state[6], state[7], 0.0) * tilt),
         };
         found = changed(&minimize(DVector::zeros(8), 5, |state, out| {
             let Alignment { primitive, pose } = changed(state);
@@ -58,7 +60,11 @@ pub fn fit(samples: &[Sample], area: f64, kind: PrimitiveKind, turn: &UnitQuater
 
 /// The points whose normals are about those of the primitive, each with its distance as a share of `scale`. The inner
 /// side of a wall is not among them.
-fn facing_alike<'a>(samples: &'a [Sample], tried: &Alignment, scale: f64) -> impl Iterator<Item = (Point3<f64>, f64)> + use<'a> {
+fn facing_alike<'a>(
+    samples: &'a [Sample],
+    tried: &Alignment,
+    scale: f64,
+) -> impl Iterator<Item = (Point3<f64>, f64)> + use<'a> {
     let (distance, to_primitive, step) = (tried.primitive.distances(), tried.pose.inverse(), 1e-4 * scale);
     samples.iter().filter_map(move |(point, normal)| {
         let [here, beyond] = [*point, point + normal * step].map(|point| distance(&(to_primitive * point)));

@@ -1,10 +1,10 @@
 //! Where a joint's parts run into each other.
 
-use akb_objects::{Joint, JointKind};
 use nalgebra::Point3;
 use serde::Serialize;
 
 use super::Placed;
+use crate::{Joint, JointKind};
 
 const SAMPLES: usize = 3000;
 /// Arcs are followed in straight steps, short enough that a cap's do not cut into its neck.

@@ -3,11 +3,11 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use akb_geometry::Bounds;
-use akb_objects::{Joint, JointKind, Thread};
 use nalgebra::{Point3, UnitVector3, Vector3};
 
 use super::spread::Spread;
 use super::{Line, Placed, PrimitiveKind, Side, Sweep, realign, turned_to};
+use crate::{Joint, JointKind, Thread};
 
 /// That of a drinks bottle, in metres a turn.
 const PITCH: f64 = 0.003;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::caps::{Opening, around, distance_to_side, encloses};
 use super::fill_holes;
 
-pub const MAX_CORNERS: usize = 100;
+const MAX_CORNERS: usize = 200;
 /// Corners are moved by this share of the mesh's size, so that none is exactly in line with a face or with two others.
 const JITTER: f64 = 2e-6;
 

@@ -1,11 +1,11 @@
 use std::f64::consts::PI;
 
 use akb_geometry::{Bounds, Mesh, Moments, Random, Solid, seeded};
-use akb_objects::{Family, JointKind, Variety, generate};
 use nalgebra::{Isometry3, Point2, Point3, Vector3};
 use rand::RngExt;
 
 use super::*;
+use crate::{Family, JointKind, Variety, generate};
 
 const HINGE: Point3<f64> = Point3::new(-0.05, 0.0, 0.05);
 
@@ -41,7 +41,7 @@ fn welded_box(opening: f64) -> Mesh {
     })
 }
 
-fn assert_is_the_hinge(joint: &akb_objects::Joint, opening: f64) {
+fn assert_is_the_hinge(joint: &crate::Joint, opening: f64) {
     let (tilt, miss) = (joint.axis.angle(&-Vector3::y()).to_degrees(), (joint.point - HINGE).cross(&joint.axis).norm());
     assert!(tilt < 1.0 && miss < 0.003 && (joint.closed + opening).abs() < 0.08, "{joint:?}");
 }

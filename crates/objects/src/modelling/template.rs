@@ -3,11 +3,11 @@
 use std::f64::consts::FRAC_PI_2;
 
 use akb_geometry::{Bounds, Mesh, Solid, seeded};
-use akb_objects::{Joint, JointKind, Model};
 use nalgebra::{Isometry3, Point3, UnitVector3, Vector3};
 
 use super::nearest::Nearest;
 use super::{Placed, Proposal};
+use crate::{Joint, JointKind, Model};
 
 const SAMPLES: usize = 800;
 const OPENINGS: u32 = 18;

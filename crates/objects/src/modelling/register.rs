@@ -3,12 +3,12 @@
 use std::f64::consts::TAU;
 
 use akb_geometry::{Bounds, minimize};
-use akb_objects::{Joint, JointKind, Model};
 use nalgebra::{DVector, Isometry3, Point3, Translation3, UnitQuaternion, UnitVector3, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::nearest::Nearest;
 use super::{Placed, Sample};
+use crate::{Joint, JointKind, Model};
 
 const YAWS: u32 = 12;
 const OPENINGS: u32 = 8;

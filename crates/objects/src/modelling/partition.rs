@@ -4,12 +4,12 @@
 use std::f64::consts::TAU;
 
 use akb_geometry::{Mesh, Solid};
-use akb_objects::{Joint, JointKind};
 use nalgebra::{Point3, UnitQuaternion, UnitVector3, Vector3};
 
 use super::cut::divide;
 use super::guess::squared;
 use super::{Pair, Placed};
+use crate::{Joint, JointKind};
 
 /// A point is surely on one side when it is nearer to that side by this share of the diagonal.
 const SURE: f64 = 0.08;
@@ -94,6 +94,9 @@ fn parting_plane(scan: &Placed, joint: &Joint, lead: &dyn Fn(&Point3<f64>) -> f6
     let (mesh, bounds) = (scan.coarse_mesh(), scan.bounds());
     let (size, area, creases) = (bounds.size().norm(), mesh.area(), concavities(&mesh));
     let leads: Vec<_> = scan.samples(8000).map(|(point, _)| (point, lead(&point) / size)).collect();
+    // Or a sliver at the tip of a small part would be the best neck of all.
+    let child_share = leads.iter().filter(|(_, lead)| *lead > 0.0).count() as f64 / leads.len() as f64;
+    let most_misplaced = 0.75 * child_share.min(1.0 - child_share);
     let across = joint.axis.cross(&Vector3::ith(joint.axis.iamin(), 1.0)).normalize();
     let turned =
         |step| UnitQuaternion::from_axis_angle(&joint.axis, TAU * f64::from(step) / f64::from(ANGLES)) * across;
@@ -120,7 +123,7 @@ fn parting_plane(scan: &Placed, joint: &Joint, lead: &dyn Fn(&Point3<f64>) -> f6
             sums += changes[index];
             let crease: f64 = bends[index.saturating_sub(1)..index + 3].iter().sum();
             let cost = sums.x.abs() + sums.y + DOUBTFUL_WEIGHT * sums.z - CREASE_WEIGHT * crease.max(0.0);
-            if cost < best.0 && sums.x.abs() > 1e-6 {
+            if cost < best.0 && sums.z < most_misplaced && sums.x.abs() > 1e-6 {
                 best = (cost, sums.y, normal, first + step * (index + 1) as f64);
             }
         }

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::fitting::fit;
 use super::spread::Spread;
 use super::{Placed, Primitive, PrimitiveKind, Sample};
+use crate::PartEstimate;
 
+const MIN_MERIT: f64 = 0.2;
 /// The cosine of 10°.
 const NEARLY_ALONG: f64 = 0.985;
 
@@ -60,10 +62,14 @@ pub fn align(scan: &Placed, kinds: &[PrimitiveKind]) -> Alignment {
             PrimitiveKind::Wedge => (6, &[0.0, FRAC_PI_2, PI, -FRAC_PI_2], 0.15),
             _ => (stances.len(), &[0.0], 0.08),
         };
-        let ways = stances[..count].iter().flat_map(|up| yaws.iter().map(move |yaw| up * UnitQuaternion::new(Vector3::z() * *yaw)));
+        let ways = stances[..count]
+            .iter()
+            .flat_map(|up| yaws.iter().map(move |yaw| up * UnitQuaternion::new(Vector3::z() * *yaw)));
         for turn in ways {
             let (found, merit) = fit(&samples[..300], scan.shell.area, kind, &turn);
-            if merit - handicap > best.0 + 0.03 {
+            // What nothing suits gets a box, which is the first kind.
+            let is_suited = merit > MIN_MERIT || kind == kinds[0];
+            if is_suited && merit - handicap > best.0 + 0.03 {
                 best = (merit - handicap, kind, found.pose.rotation);
             }
         }
@@ -108,7 +114,7 @@ pub fn dominant_axes(samples: &[Sample]) -> UnitQuaternion<f64> {
         turn = fit_rotation(along(&turn, degrees.to_radians().cos(), usize::MAX).into_iter().chain(present))
             .unwrap_or(turn);
     }
-    let mut named = akb_objects::PartEstimate {
+    let mut named = PartEstimate {
         name: String::new(),
         pose: Isometry3::from_parts(Default::default(), turn),
         size: Vector3::zeros(),
@@ -128,10 +134,9 @@ fn stances(samples: &[Sample]) -> Vec<UnitQuaternion<f64>> {
         let floor = bounds.min.z + 0.015 * bounds.size().norm();
         let sole = local().filter(|(point, normal)| point.z < floor && normal.z < -NEARLY_ALONG).count();
         // A scan whose axes are square with its own faces has probably been stood up already.
-        (if index == 0 && axes.angle().cos() > NEARLY_ALONG { 6 * sole } else { sole }, turn)
+        (if index == 0 && axes.angle().cos() > NEARLY_ALONG { 3 * sole + samples.len() / 15 } else { sole }, turn)
     });
     let mut rated: Vec<_> = rated.collect();
     rated.sort_by_key(|stance| std::cmp::Reverse(stance.0));
     rated.into_iter().map(|stance| stance.1).collect()
 }
-

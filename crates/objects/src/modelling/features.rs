@@ -64,11 +64,14 @@ impl Features {
             faces.push(Face { plane, points });
         }
         faces.sort_by_key(|face| std::cmp::Reverse(face.points.len()));
-        let pairs = faces.iter().enumerate().flat_map(|(index, one)| faces[..index].iter().map(move |other| [one, other]));
+        let pairs =
+            faces.iter().enumerate().flat_map(|(index, one)| faces[..index].iter().map(move |other| [one, other]));
         // A rounded edge gives narrow faces of its own, whose edges give way to that of the larger faces.
         let mut edges = Vec::<Line>::new();
         for edge in pairs.filter_map(|pair| edge_between(pair, size)) {
-            let is_on = |[from, to]: &Line, end: &Point3<f64>| (end - from).cross(&(to - from).normalize()).norm() < SAME_EDGE * size;
+            let is_on = |[from, to]: &Line, end: &Point3<f64>| {
+                (end - from).cross(&(to - from).normalize()).norm() < SAME_EDGE * size
+            };
             if !edges.iter().any(|known| edge.iter().all(|end| is_on(known, end))) {
                 edges.push(edge);
             }
@@ -78,7 +81,8 @@ impl Features {
 
     pub fn face_at(&self, (point, normal): Sample) -> Sample {
         let height = |plane: &Sample| plane.1.dot(&(point - plane.0));
-        let is_hit = |plane: &Sample| plane.1.dot(&normal) > MIN_EDGE_BEND && height(plane).abs() < 2.0 * FLATNESS * self.size;
+        let is_hit =
+            |plane: &Sample| plane.1.dot(&normal) > MIN_EDGE_BEND && height(plane).abs() < 2.0 * FLATNESS * self.size;
         // The largest come first.
         match self.faces.iter().find(|face| is_hit(&face.plane)) {
             Some(Face { plane, points }) if points.len() > BROAD_SAMPLES => (point - plane.1 * height(plane), plane.1),
