@@ -16,7 +16,7 @@ pub enum Command {
     Redo,
     Export { replace: bool },
     ExportLabels,
-    Edit { edit: Edit },
+    Edit { edit: Box<Edit> },
 }
 
 #[derive(Deserialize)]

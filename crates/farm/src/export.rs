@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use akb_geometry::Bounds;
 use akb_knowledge::{Finding, Found, check, find_objects, path_in, urdf};
 use akb_objects::Part;
 use akb_sim::Exercise;
@@ -10,6 +11,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::draft::{Draft, Setting};
+
+const MAX_SIZE: f64 = 100.0;
 
 #[derive(Serialize)]
 pub struct Exported {
@@ -41,6 +44,8 @@ impl Draft<'_> {
         );
         ensure!(self.work.parts.iter().all(|part| !part.is_unit_in_doubt), "say first which unit the scan is in");
         let mut model = self.model()?;
+        let size = Bounds::enclosing(model.parts.iter().map(|part| part.bounds)).size().max();
+        ensure!(size < MAX_SIZE, "it is {size:.0} m long, and the limit is {MAX_SIZE} m: scale it in step 1");
         model.parts.par_iter_mut().for_each(Part::make_convex_without_cache);
         urdf::write(&model, &path)?;
         let is_stable = Exercise::of(&model).is_stable();

@@ -13,7 +13,6 @@ function fromHinge(degrees: number, distance: number): Vec3 {
 
 await run(async (user) => {
   const { page } = user;
-  await user.screenshot("units");
   await user.act(page.getByRole("button", { name: "Millimetres" }).click());
   await user.pickSide("b", [0.01, 0.04, 0]);
   await user.pickSide("n", [-x, 0, z / 2]);
@@ -30,14 +29,12 @@ await run(async (user) => {
   await user.click(fromHinge(125, 0.122));
   await user.screenshot("segment");
   await user.press("Enter", "F2");
-  await user.type(given.lid);
-  assert.equal(await page.getByLabel("Part name").last().inputValue(), given.lid);
+  await user.type("lid");
 
   await user.press("3", "r", "Shift+H", "Shift+F");
   await user.zoomTo(given.hinge);
   await user.press("b");
   await user.click([x, 0.01, z]);
-  assert.equal(await page.locator(".panel p b").textContent(), given.lid);
 
   // It plays, and is adjusted while paused: first so that the lid runs into the base, and then to a right angle.
   await user.press("h", "Space");
@@ -70,5 +67,10 @@ await run(async (user) => {
   await user.press("Enter");
   assert.match((await page.locator(".findings").textContent()) ?? "", /stands and moves.*nothing amiss/);
   await user.screenshot("export");
-  return user.actions;
+
+  await user.press("3", "F2");
+  await user.type(given.lid);
+  assert.equal(await page.locator(".panel p b").textContent(), given.lid);
+  assert.equal(await page.getByLabel("Part name").last().inputValue(), given.lid);
+  await user.press("5", "Enter");
 });

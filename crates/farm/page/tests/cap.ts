@@ -20,7 +20,5 @@ await run(async (user) => {
   await user.press("Enter", "3", "c", "a");
   await user.click([0, 0, given.seam - 0.01]);
   await user.type("4", "Pitch");
-  await user.press("h");
-  await user.screenshot("screw");
   await user.press("5", "Enter");
 });

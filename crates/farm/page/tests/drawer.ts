@@ -15,7 +15,5 @@ await run(async (user) => {
   await user.press("k", "f", "m");
   await user.click(given.fronts[1], 1);
   await user.click(given.fronts[0]);
-  await user.press("3", "p", "h");
-  await user.screenshot("slide");
-  await user.press("5", "Enter");
+  await user.press("3", "p", "5", "Enter");
 });

@@ -6,7 +6,6 @@ import { given, run } from "./user.ts";
 await run(async (user) => {
   await user.pickSide("b", given.bottom);
   await user.press("g");
-  await user.screenshot("suggest");
   const draft = (await user.state()).work;
   await user.face([0, -1, 0]);
   await user.press("w");

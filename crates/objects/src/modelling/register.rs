@@ -16,11 +16,17 @@ const FINALISTS: usize = 4;
 /// The distance from a sample counts this much beside that from its plane, so that nothing slides away.
 const POINT_WEIGHT: f64 = 0.1;
 
-/// How many points of the cloud and of the object are matched, and at what share of the diagonal a match stops counting.
 #[derive(Clone, Copy)]
-struct Effort(usize, usize, &'static [f64]);
-const ROUGH: Effort = Effort(120, 700, &[0.2, 0.1, 0.05, 0.04]);
-const FINE: Effort = Effort(700, 8000, &[0.06, 0.04, 0.03, 0.02, 0.02, 0.01, 0.01, 0.01]);
+struct Effort {
+    /// Of the cloud, and then of the object.
+    points: usize,
+    samples: usize,
+    /// For each round, the share of the diagonal at which a match stops counting.
+    reaches: &'static [f64],
+}
+
+const ROUGH: Effort = Effort { points: 120, samples: 700, reaches: &[0.2, 0.1, 0.05, 0.04] };
+const FINE: Effort = Effort { points: 700, samples: 8000, reaches: &[0.06, 0.04, 0.03, 0.02, 0.02, 0.01, 0.01, 0.01] };
 
 /// What a depth camera saw of the object, in its own frame.
 pub struct Sighting<'a> {
@@ -28,8 +34,10 @@ pub struct Sighting<'a> {
     /// A point of the surface that it stands on, and that surface's normal.
     pub support: Sample,
     /// Whether the camera saw something well behind a point.
-    pub is_seen_through: Box<dyn Fn(&Point3<f64>) -> bool + Sync + 'a>,
+    pub is_seen_through: Region<'a>,
 }
+
+type Region<'a> = Box<dyn Fn(&Point3<f64>) -> bool + Sync + 'a>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Posed {
@@ -92,14 +100,14 @@ impl Rig {
 
     /// Moves a joint's axis, and the object in each frame, until all frames agree.
     pub fn fit_joint(&mut self, joint: usize, sightings: &[Sighting], poses: &mut [Posed]) {
-        for &reach in FINE.2.iter().flat_map(|reach| [reach, reach]) {
+        for &reach in FINE.reaches.iter().flat_map(|reach| [reach, reach]) {
             self.model.joints = self.step(&sightings.iter().collect::<Vec<_>>(), poses, Some(joint), FINE, reach);
         }
     }
 
     fn settle(&self, sighting: &Sighting, posed: Posed, effort: Effort) -> Posed {
         let mut poses = [posed];
-        effort.2.iter().for_each(|&reach| _ = self.step(&[sighting], &mut poses, None, effort, reach));
+        effort.reaches.iter().for_each(|&reach| _ = self.step(&[sighting], &mut poses, None, effort, reach));
         let [posed] = poses;
         posed
     }
@@ -121,13 +129,13 @@ impl Rig {
 
     /// For points of the cloud: each with the nearest part and sample, and the distance from that sample's plane.
     fn matches(&self, sighting: &Sighting, posed: &Posed, effort: Effort) -> Vec<(Point3<f64>, usize, Sample, f64)> {
-        let facing = self.facing(posed, effort.1);
+        let facing = self.facing(posed, effort.samples);
         if facing.is_empty() {
             return Vec::new();
         }
         let (nearest, motions) =
             (Nearest::new(facing.iter().map(|one| one.2)), self.model.part_motions(&posed.positions));
-        let points = sighting.cloud.iter().step_by(sighting.cloud.len().div_ceil(effort.0).max(1));
+        let points = sighting.cloud.iter().step_by(sighting.cloud.len().div_ceil(effort.points).max(1));
         let matched = points.map(|point| {
             let (index, distance) = nearest.one(point);
             let (part, sample, at) = facing[index];
