@@ -5,6 +5,7 @@ page=$checkout/crates/farm/page
 node=$cache/node
 node_package='nodejs=24'
 page_packages=$cache/page
+export AKB_NODE=$node/bin/node
 
 install_page_packages() {
   say "installing the annotation page's packages into $page_packages (once)"
@@ -36,7 +37,7 @@ link_page_packages() {
 
 # For the tests. Where there is none, root gets Debian's, and anyone else Playwright's own in the cache.
 use_chromium() {
-  export AKB_NODE=$node/bin/node PLAYWRIGHT_BROWSERS_PATH=$cache/browsers
+  export PLAYWRIGHT_BROWSERS_PATH=$cache/browsers
   AKB_CHROMIUM=${AKB_CHROMIUM:-$(command -v chromium google-chrome | head -1 || true)}
   if [[ -z $AKB_CHROMIUM && $EUID == 0 && $(</etc/os-release) == *ID=debian* ]]; then
     say "installing Chromium (once)"

@@ -11,7 +11,7 @@ export type Step = (typeof STEPS)[number];
 /** What the next clicks in the view do. Without one, they select. */
 export type Tool = { name: string; hint: string } & (
   | { picks: "face"; done: (face: Face) => void }
-  | { picks: "line"; lines: Line[]; done: (line: Line) => void }
+  | { picks: "line"; lines: Line[]; isOnSurface: boolean; done: (line: Line) => void }
   | { picks: "outline"; done: (view: Pose, outline: Vec2[]) => Promise<boolean> }
 );
 

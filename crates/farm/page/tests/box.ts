@@ -31,12 +31,15 @@ await run(async (user) => {
   await user.press("Enter", "F2");
   await user.type("lid");
 
-  await user.press("3", "r", "Shift+H", "Shift+F");
+  await user.press("3", "r", "Shift+F");
   await user.zoomTo(given.hinge);
   await user.press("b");
+  await page.mouse.move(...(await user.aim([x, 0.01, z])));
+  await user.screenshot("snap");
   await user.click([x, 0.01, z]);
 
   // It plays, and is adjusted while paused: first so that the lid runs into the base, and then to a right angle.
+  assert(Number(await page.getByLabel("Lower").inputValue()) < -90);
   await user.press("h", "Space");
   await page.waitForFunction(
     () => Number.parseInt(document.querySelector(".timeline output")?.textContent ?? "", 10) < -10,

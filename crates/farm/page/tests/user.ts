@@ -94,7 +94,7 @@ export class User {
 
   async zoomTo(point: Vec3): Promise<void> {
     await this.page.mouse.move(...(await this.aim(point)));
-    await this.act(this.page.mouse.wheel(0, -3500));
+    await this.act(this.page.mouse.wheel(0, -2500));
   }
 
   /** Takes the standard view that looks at a face with this normal. */

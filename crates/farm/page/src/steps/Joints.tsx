@@ -35,7 +35,14 @@ function Axis({ now, part }: { now: State; part: Part }): JSX.Element {
     // The lines are those of the parts as they were scanned.
     position.value = 0;
     const hint = lines.length > 0 ? `Click the ${name} that the joint's axis lies on` : "The scan has no straight edge";
-    take({ name, hint, picks: "line", lines, done: (line) => edit({ edit: "snap_axis", part: id, line }) });
+    take({
+      name,
+      hint,
+      picks: "line",
+      lines,
+      isOnSurface: name === "edge",
+      done: (line) => edit({ edit: "snap_axis", part: id, line }),
+    });
   };
   const reverse = () => changeJoint(id, (joint) => ({ ...joint, axis: joint.axis.map((x) => -x) as Vec3 }));
   return (

@@ -11,7 +11,7 @@ import { camera, canvas, fromPixel, pixelOf, size, toPixel, viewPose } from "./s
 
 /** In pixels. */
 const CLICK_SLOP = 4;
-const SNAP_REACH = 12;
+const SNAP_REACH = 20;
 const STROKE_STEP = 14;
 
 let pressed: Vec2 | null = null;
@@ -19,7 +19,7 @@ let isStroking = false;
 
 export const cursor = signal<Vec2 | null>(null);
 
-/** The line that a click would pick. One that lies behind the surface gives way to one on it. */
+/** The line that a click would pick. An edge that the surface hides takes the X-ray. */
 export const hovered = computed<Line | null>(() => {
   if (tool.value?.picks !== "line" || !cursor.value) return null;
   const at = new Vector3(...cursor.value, 0);
@@ -33,12 +33,10 @@ export const hovered = computed<Line | null>(() => {
     };
   });
   const near = rated.filter(({ cost }) => cost < SNAP_REACH);
-  const face = near.length > 1 && !isSeeThrough.value ? faceAt(cursor.value) : null;
-  for (const one of near) {
-    const behind = face ? one.point.sub(vector(face.point)).dot(camera.getWorldDirection(new Vector3())) : 0;
-    if (behind > 0.03 * size.value) one.cost += SNAP_REACH;
-  }
-  return near.sort((a, b) => a.cost - b.cost)[0]?.line ?? null;
+  const face = near.length > 0 && tool.value.isOnSurface && !isSeeThrough.value ? faceAt(cursor.value) : null;
+  const ahead = camera.getWorldDirection(new Vector3());
+  const shown = near.filter(({ point }) => !face || point.sub(vector(face.point)).dot(ahead) < 0.06 * size.value);
+  return shown.sort((a, b) => a.cost - b.cost)[0]?.line ?? null;
 });
 
 function isNear(a: Vec2, b: Vec2, reach: number): boolean {
