@@ -62,7 +62,7 @@ export type State = {
     posed: Record<string, Posed>;
   };
   facts: Facts[];
-  primitive: { wires: Line[]; axes: Line[]; residual: { median: number; share_near: number } };
+  primitive: { wires: Line[]; axes: Line[]; residual: { distance: number; share_near: number } };
   materials: { name: string; density: number }[];
   frames: string[];
   export: { path: string; is_taken: boolean };

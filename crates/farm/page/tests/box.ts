@@ -34,8 +34,6 @@ await run(async (user) => {
   await user.press("3", "r", "Shift+F");
   await user.zoomTo(given.hinge);
   await user.press("b");
-  await page.mouse.move(...(await user.aim([x, 0.01, z])));
-  await user.screenshot("snap");
   await user.click([x, 0.01, z]);
 
   // It plays, and is adjusted while paused: first so that the lid runs into the base, and then to a right angle.

@@ -66,7 +66,7 @@ fn a_welded_box_becomes_a_hinged_one_that_trains_and_simulates() {
     assert_axis(hinge, -Vector3::y(), HINGE, [1.0, 2.0]);
     assert_fills(&base.mesh(), Bounds::new([-0.05, -0.08, 0.0], [0.05, 0.08, 0.055]), 0.002);
     let [closed, open] = [hinge.closed, hinge.opened(1.0)].map(|position| position.to_degrees() + OPENING_DEG);
-    assert!(closed.abs() < 3.0 && (open - 138.0).abs() < 6.0, "{closed} {open}");
+    assert!(closed.abs() < 3.0 && (open - 140.0).abs() < 4.0, "{closed} {open}");
     assert_eq!((&*lid.name, lid.physics.mass), (LID, 0.0425));
     let wood = 600.0 * (0.1 * 0.16 * 0.055 - 0.092 * 0.152 * 0.051);
     assert!((base.physics.mass / wood - 1.0).abs() < 0.04, "{}", base.physics.mass);

@@ -6,11 +6,14 @@ use akb_geometry::{Bounds, fit_rotation};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
-use super::fitting::fit;
+use super::fitting::{facing_alike, fit};
 use super::spread::Spread;
 use super::{Placed, Primitive, PrimitiveKind, Sample};
 use crate::PartEstimate;
 
+/// A surface that is further from the primitive, as a share of its diagonal, is something else.
+const FOLLOWING: f64 = 0.05;
+/// Below it, a kind of primitive does not suit the scan.
 const MIN_MERIT: f64 = 0.2;
 /// The cosine of 10°.
 const NEARLY_ALONG: f64 = 0.985;
@@ -23,9 +26,8 @@ pub struct Alignment {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Residual {
-    /// The median distance of the scan from the primitive.
-    pub median: f64,
-    /// The share of the scan that is within a fiftieth of the primitive's diagonal.
+    /// The mean distance of the surface that follows the primitive, and the share of the scan that does so.
+    pub distance: f64,
     pub share_near: f64,
 }
 
@@ -38,11 +40,11 @@ pub enum Side {
 
 impl Residual {
     pub fn of(scan: &Placed, primitive: &Primitive) -> Self {
-        let distance = primitive.distances();
-        let mut all: Vec<_> = scan.samples(3000).map(|(point, _)| distance(&point).abs()).collect();
-        all.sort_by(f64::total_cmp);
-        let near = all.partition_point(|&distance| distance < 0.02 * primitive.size.norm());
-        Self { median: all[all.len() / 2], share_near: near as f64 / all.len() as f64 }
+        let (samples, size): (Vec<_>, _) = (scan.samples(3000).collect(), primitive.size.norm());
+        let all = facing_alike(&samples, &Alignment { primitive: *primitive, pose: Isometry3::identity() }, size);
+        let near: Vec<_> = all.map(|(_, distance)| distance.abs()).filter(|&distance| distance < FOLLOWING).collect();
+        let mean = if near.is_empty() { FOLLOWING } else { near.iter().sum::<f64>() / near.len() as f64 };
+        Self { distance: mean * size, share_near: near.len() as f64 / samples.len() as f64 }
     }
 }
 

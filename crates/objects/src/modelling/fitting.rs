@@ -60,7 +60,7 @@ pub fn fit(samples: &[Sample], area: f64, kind: PrimitiveKind, turn: &UnitQuater
 
 /// The points whose normals are about those of the primitive, each with its distance as a share of `scale`. The inner
 /// side of a wall is not among them.
-fn facing_alike<'a>(
+pub fn facing_alike<'a>(
     samples: &'a [Sample],
     tried: &Alignment,
     scale: f64,

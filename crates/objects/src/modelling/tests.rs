@@ -113,7 +113,10 @@ fn each_primitive_is_told_from_the_others_and_fitted_in_any_pose() {
         let scan = Placed::new(mesh).unwrap();
         let found = align(&scan, &PrimitiveKind::ALL);
         let residual = Residual::of(&scan.moved(&found.pose.inverse()), &found.primitive);
-        assert!(found.primitive.kind == kind && residual.median < 5e-4, "{kind:?}: {found:?} {residual:?}");
+        assert!(
+            found.primitive.kind == kind && residual.distance < 5e-4 && residual.share_near > 0.95,
+            "{kind:?}: {found:?} {residual:?}"
+        );
     }
 }
 

@@ -21,7 +21,7 @@ function change(resize: (size: Vec3) => Vec3, pose: (frame: Pose) => Pose): Prom
 }
 
 export function Align({ now }: { now: State }): JSX.Element {
-  const [{ primitive, frame, parts }, { median, share_near }] = [now.work, now.primitive.residual];
+  const [{ primitive, frame, parts }, { distance, share_near }] = [now.work, now.primitive.residual];
   const held: Handle = {
     origin: [0, 0, 0],
     size: primitive.size,
@@ -60,8 +60,8 @@ export function Align({ now }: { now: State }): JSX.Element {
           </Action>
         </div>
         <Row label="Residual">
-          <output title="The median distance of the scan from the primitive">
-            {(1e3 * median).toFixed(1)} mm, {Math.round(100 * share_near)} % lies on it
+          <output title="The mean distance of the surface that follows the primitive">
+            {(1e3 * distance).toFixed(1)} mm, on {Math.round(100 * share_near)} % of the scan
           </output>
         </Row>
       </Section>

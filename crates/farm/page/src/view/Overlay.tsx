@@ -64,7 +64,7 @@ function JointMarks({ part, shown }: { part: Part; shown: Joint }): JSX.Element 
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
     const [[x, y], now, stride] = [pixelOf(event), end ? upper : lower, turns(shown) ? DEGREE : size.value / 250];
     const miss = (value: number, [u, v]: Vec2 = toPixel(at(value))) =>
-      Math.hypot(u - x, v - y) + Math.abs(value - now) / stride / 20;
+      Math.hypot(u - x, v - y) + Math.abs(value - now) / stride / 200;
     const tried = Array.from({ length: 241 }, (_, index) => now + ((index - 120) * stride) / 2);
     const best = tried.reduce((best, value) => (miss(value) < miss(best) ? value : best));
     isPlaying.value = false;
