@@ -36,7 +36,7 @@ await run(async (user) => {
   await user.press("b");
   await user.click([x, 0.01, z]);
 
-  // It plays, and is adjusted while paused: first so that the lid runs into the base, and then to a right angle.
+  // It plays, and is adjusted while paused: first so that the lid runs into the base, and then to open by 140°.
   assert(Number(await page.getByLabel("Lower").inputValue()) < -90);
   await user.press("h", "Space");
   await page.waitForFunction(
@@ -53,7 +53,8 @@ await run(async (user) => {
   await user.press("Control+z", "0", "s");
   const grip = await page.locator("[data-limit=upper] circle").boundingBox();
   assert(grip);
-  await user.drag([grip.x + 8, grip.y + 8], await user.aim(fromHinge(140, 0.09)));
+  // The grip is in the middle of the lid's thickness, 3° beyond its inner face.
+  await user.drag([grip.x + 8, grip.y + 8], await user.aim(fromHinge(143, 0.1)));
   await user.press("h", "0");
   await user.screenshot("joints");
 

@@ -126,7 +126,7 @@ export class User {
 export async function run(scenario: (user: User) => Promise<unknown>): Promise<void> {
   const browser = await chromium.launch({
     executablePath: process.env.AKB_CHROMIUM || undefined,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"],
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
     timeout: PATIENCE,
   });
   const user = new User(await browser.newPage({ viewport: { width: 1180, height: 720 } }));
