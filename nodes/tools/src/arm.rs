@@ -25,7 +25,7 @@ pub fn run(verb: &Verb) -> Result<()> {
                 Verb::Home => go_home(&mut arm).await,
                 Verb::Open => move_fingers(&mut stay(&mut arm).await?, MAX_GRIPPER_WIDTH_M).await,
                 Verb::Grip { force } => grip(&mut stay(&mut arm).await?, force.into()).await,
-                Verb::Recover => service::trigger(&node, topics::RECOVER).await,
+                Verb::Recover => service::trigger(&node, "franka", topics::RECOVER).await,
             }
         };
         interrupt.or(work).await.context("interrupted: the arm holds its pose")?

@@ -23,8 +23,8 @@ impl Commander {
     pub async fn connect(node: &Node) -> Result<Self> {
         let client = node.ros().create_action_client::<Action>(topics::MANIPULATE)?;
         let hint = ": is `akb launch sim` or `robot` running, in this ROS domain?";
-        (meet(r2r::Node::is_available(&client)?, START_PATIENCE).await)
-            .with_context(|| format!("nothing serves {}{hint}", topics::MANIPULATE))?;
+        let met = timeout(START_PATIENCE, meet(node, "policy", r2r::Node::is_available(&client)?)).await;
+        met.ok().with_context(|| format!("nothing serves {}{hint}", topics::MANIPULATE))??;
         Ok(Self(client))
     }
 

@@ -67,7 +67,7 @@ impl Conductor<'_> {
                 .await
                 .context(STOPPED)?;
             if is_simulated {
-                service::trigger(self.runner.node, topics::SIM_RESET).await?;
+                service::trigger(self.runner.node, "sim", topics::SIM_RESET).await?;
             }
             let trial = self.runner.run(Some(*round), condition.clone(), &mut self.interrupt).await?;
             eprintln!("Trial {}: {}: {}", trial.number, trial.code, trial.message);
