@@ -17,9 +17,7 @@ use crate::batch::Batch;
 const NUMBERS_FOR_A_SEED: u64 = 1_000_000;
 
 pub fn generate(args: &GenerateArgs) -> Result<()> {
-    let named: Vec<_> =
-        args.family.iter().map(|name| Family::named(name)).collect::<Result<_, _>>().map_err(Error::msg)?;
-    let families = Family::ALL.into_iter().filter(|family| named.is_empty() || named.contains(family));
+    let families = Family::chosen(&args.family).map_err(Error::msg)?.into_iter();
     let first = u64::from(args.seed) * NUMBERS_FOR_A_SEED;
     let wanted: Vec<_> =
         families.flat_map(|family| (first..first + args.count).map(move |number| (family, number))).collect();

@@ -20,15 +20,10 @@ pub fn run(args: &EvalPoseArgs) -> Result<()> {
         .for_each(|frames| frames.retain(|frame| frame.objects.iter().all(|truth| is_unseen(&truth.name))));
     let mut own = args.objects.as_deref().map(read_own_objects).transpose()?;
     own.iter_mut().for_each(|own| own.retain(|model| is_unseen(&model.name)));
-    let named: Vec<_> =
-        args.family.iter().map(|name| Family::named(name)).collect::<Result<_, _>>().map_err(Error::msg)?;
+    let families = Family::chosen(&args.family).map_err(Error::msg)?;
     let subjects: Vec<_> = match &own {
         Some(own) => own.iter().map(Subject::Own).collect(),
-        None => Family::ALL
-            .into_iter()
-            .filter(|family| named.is_empty() || named.contains(family))
-            .map(Subject::Of)
-            .collect(),
+        None => families.into_iter().map(Subject::Of).collect(),
     };
     let count = frames.as_ref().map_or(scenes(&args.common, SCENES), |frames| frames.len() as u64);
     ensure!(

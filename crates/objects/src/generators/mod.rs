@@ -106,6 +106,12 @@ impl Family {
             .ok_or_else(|| format!("there is no family {name:?}: choose from {}", Self::ALL.map(Self::name).join(", ")))
     }
 
+    /// In their own order, each once. No names mean all.
+    pub fn chosen(names: &[String]) -> Result<Vec<Self>, String> {
+        let named = names.iter().map(|name| Self::named(name)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self::ALL.into_iter().filter(|family| named.is_empty() || named.contains(family)).collect())
+    }
+
     /// All that is found on a table.
     pub fn variety(self) -> Variety {
         Variety { smallest: self.design().smallest, largest: self.design().largest, plain: false }
