@@ -3,16 +3,16 @@
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use akb_geometry::{Solid, Transform};
+use akb_geometry::{Camera, Solid, Transform};
 use akb_knowledge::file_stem;
 use akb_objects::modelling::{Posed, Rig};
-use akb_objects::{Estimate, JointEstimate, Model, PartEstimate, Piece};
+use akb_objects::{Estimate, Model, Piece};
 use akb_sim::camera::{ColoredSolid, render};
 use akb_vision::{Frame, write_png};
 use anyhow::{Result, ensure};
 use image::{GrayImage, ImageFormat, RgbImage};
 use nalgebra::Isometry3;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::draft::Draft;
 use crate::frames::DEPTH_TOLERANCE;
@@ -70,7 +70,7 @@ impl Draft<'_> {
                 .filter(|(joint, _)| standard.joints.iter().any(|kept| kept.name == joint.name));
             let openings: Vec<_> =
                 moving.map(|(joint, at)| (at - joint.closed) * (joint.opened(1.0) - joint.closed).signum()).collect();
-            let estimate =
+            let estimate: Estimate<Camera> =
                 Estimate::from_model(&standard, &Transform::new(posed.pose * to_standard.inverse()), &openings);
             let mask = parts_seen(&model, posed, &frame).into_iter().map(|part| part.map_or(0, |part| labels[part]));
             let mut image = GrayImage::new(frame.depth().width(), frame.depth().height());
@@ -79,10 +79,12 @@ impl Draft<'_> {
                 all.join(file_stem(&model.name)).join(recording.name.split('/').map(file_stem).collect::<PathBuf>());
             frame.write_folder(&folder)?;
             write_png(&folder.join("mask.png"), &image.into())?;
+            let mut object = estimate.to_json();
+            object["model"] = json!(model.name);
             // Last, since it is what makes the folder a labelled one.
             akb_files::write_atomically(
                 &folder.join("truth.json"),
-                serde_json::to_vec_pretty(&truth(&model.name, &estimate))?,
+                serde_json::to_vec_pretty(&json!({ "version": 1, "objects": [object] }))?,
             )?;
         }
         Ok(all)
@@ -105,18 +107,4 @@ fn parts_seen(model: &Model, posed: &Posed, frame: &Frame) -> Vec<Option<usize>>
         |own: f32, measured: f32| own.is_finite() && (measured == 0.0 || f64::from(own - measured) < DEPTH_TOLERANCE);
     let pixels = view.depth.iter().zip(frame.depth().meters()).zip(view.seen);
     pixels.map(|((&own, &measured), part)| is_shown(own, measured).then_some(part as usize)).collect()
-}
-
-fn truth(name: &str, Estimate { category, parts, joints, .. }: &Estimate<akb_geometry::Camera>) -> Value {
-    let part = |(part, label): (&PartEstimate, u8)| {
-        let rows: [[f64; 4]; 4] = part.pose.to_homogeneous().transpose().into();
-        json!({ "name": part.name, "label": label, "pose": rows, "size": part.size, "center": part.pose.translation })
-    };
-    let joint = |&JointEstimate { kind, parent, child, axis, point, opening }: &JointEstimate| {
-        let (key, opening) = if kind.turns() { ("opening_deg", opening.to_degrees()) } else { ("opening_m", opening) };
-        json!({ "type": kind, "parent": parts[parent].name, "child": parts[child].name, "axis": axis, "point": point, key: opening })
-    };
-    let (parts, joints): (Vec<_>, Vec<_>) =
-        (parts.iter().zip(1..).map(part).collect(), joints.iter().map(joint).collect());
-    json!({ "version": 1, "objects": [{ "category": category, "model": name, "parts": parts, "joints": joints }] })
 }

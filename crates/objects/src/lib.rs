@@ -1,6 +1,7 @@
 //! Articulated objects: what they are, what a camera makes of them, and generators for new ones.
 
 mod estimate;
+mod estimate_json;
 mod generators;
 mod hulls;
 mod joint;

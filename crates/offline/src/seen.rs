@@ -1,7 +1,7 @@
 //! One estimated object, as JSON and for people.
 
 use akb_geometry::Camera;
-use akb_objects::{Estimate, JointEstimate, PartEstimate, PartPhysics};
+use akb_objects::{Estimate, PartEstimate, PartPhysics};
 use akb_vision::PixelBox;
 use serde_json::{Value, json};
 
@@ -14,30 +14,14 @@ pub struct Seen {
 
 impl Seen {
     pub fn to_json(&self) -> Value {
-        let Estimate { category, confidence, confident, parts, joints, .. } = &self.estimate;
-        let part = |(index, (part, physics)): (usize, (&PartEstimate, &PartPhysics))| {
-            let rows: [[f64; 4]; 4] = part.pose.to_homogeneous().transpose().into();
-            json!({
-                "name": part.name, "label": index + 1, "pose": rows, "size": part.size, "center": part.pose.translation,
-                "mass": physics.mass, "inertia": physics.inertia, "friction": physics.friction,
-            })
-        };
-        let joint = |joint: &JointEstimate| {
-            let (key, opening) = if joint.kind.turns() {
-                ("opening_deg", joint.opening.to_degrees())
-            } else {
-                ("opening_m", joint.opening)
-            };
-            json!({
-                "type": joint.kind, "parent": parts[joint.parent].name, "child": parts[joint.child].name,
-                "axis": joint.axis, "point": joint.point, key: opening,
-            })
-        };
-        json!({
-            "id": self.id, "category": category, "confidence": confidence, "confident": confident, "bbox": self.bbox.0,
-            "parts": parts.iter().zip(&self.physics).enumerate().map(part).collect::<Vec<_>>(),
-            "joints": joints.iter().map(joint).collect::<Vec<_>>(),
-        })
+        let mut object = self.estimate.to_json();
+        (object["id"], object["bbox"]) = (json!(self.id), json!(self.bbox.0));
+        (object["confidence"], object["confident"]) = (json!(self.estimate.confidence), json!(self.estimate.confident));
+        for (index, PartPhysics { mass, inertia, friction }) in self.physics.iter().enumerate() {
+            let part = &mut object["parts"][index];
+            (part["mass"], part["inertia"], part["friction"]) = (json!(mass), json!(inertia), json!(friction));
+        }
+        object
     }
 
     pub fn to_text(&self) -> String {
