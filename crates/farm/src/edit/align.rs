@@ -38,15 +38,21 @@ impl Draft<'_> {
         }
         let frame = self.work.frame;
         self.work.reframe(&frame.inverse());
+        let slides = self.work.parts.iter().filter(|part| part.joint.kind == JointKind::Prismatic);
+        let slides: Vec<_> = slides.map(|part| part.id).filter(|id| chosen.contains(id)).collect();
+        let stretch_of = |id| if slides.contains(&id) { factor } else { 1.0 };
         for &id in &chosen {
             self.reshape(id, self.shape(id)?.shell.mesh.clone().scaled(&Vector3::repeat(factor)))?;
             let part = self.work.part(id)?;
-            let stretch = if part.joint.kind == JointKind::Prismatic { factor } else { 1.0 };
+            let stretch = stretch_of(id);
             part.pose.translation.vector *= factor;
             let joint = &mut part.joint;
             (joint.point, joint.pitch, joint.closed) =
                 (joint.point * factor, joint.pitch * factor, joint.closed * stretch);
             joint.limits = joint.limits.map(|limits| limits.map(|limit| limit * stretch));
+            joint.mimic = (joint.mimic).map(|(leader, multiplier, offset)| {
+                (leader, multiplier * stretch / stretch_of(leader), offset * stretch)
+            });
         }
         let factor = if chosen.contains(&self.work.parts[0].id) { factor } else { 1.0 };
         self.work.primitive.size *= factor;

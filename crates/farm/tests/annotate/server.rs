@@ -149,6 +149,23 @@ fn a_urdf_comes_out_as_it_went_in_and_serves_as_a_template() {
 }
 
 #[test]
+fn a_lid_that_follows_a_slide_opens_as_far_after_scaling() {
+    let folder = tempfile::tempdir().unwrap();
+    let link =
+        |name| format!("<link name='{name}'><visual><geometry><box size='.1 .1 .1'/></geometry></visual></link>");
+    let joint = |child, kind, more| {
+        let limit = "<limit lower='0' upper='.5' effort='1' velocity='1'/>";
+        format!("<joint name='{child}' type='{kind}'><parent link='base'/><child link='{child}'/>{limit}{more}</joint>")
+    };
+    let joints = joint("pedal", "prismatic", "") + &joint("lid", "revolute", "<mimic joint='pedal' multiplier='1'/>");
+    let links = ["base", "pedal", "lid"].map(link).concat();
+    fs_err::write(folder.path().join("bin.urdf"), format!("<robot name='bin'>{links}{joints}</robot>")).unwrap();
+    let reply = Server::start(folder.path(), "bin.urdf").edit(json!({ "edit": "rescale", "factor": 2.0 })).unwrap();
+    let lid = reply["state"]["work"]["parts"].as_array().unwrap().iter().find(|part| part["name"] == "lid");
+    assert_eq!(lid.unwrap()["joint"]["mimic"][1], 0.5);
+}
+
+#[test]
 fn frames_tell_a_slide_from_a_hinge() {
     let folder = tempfile::tempdir().unwrap();
     let variety = Variety { smallest: [0.14, 0.16, 0.07], largest: [0.16, 0.18, 0.08], plain: true };
