@@ -98,6 +98,14 @@ fn a_thing_stands_on_its_shelf_and_not_on_the_wall_or_the_floor() {
 }
 
 #[test]
+fn a_thing_stands_on_a_low_stool_and_the_edges_against_the_floor_are_no_surfaces() {
+    let stool = Solid::between([-0.12, -0.12, -0.02], [0.12, 0.12, 0.0]);
+    let floor = Solid::between([-3.0, -3.0, -1.0], [3.0, 3.0, -0.33]);
+    let object = objects_among(&[block(0.0), stool, floor]).remove(0);
+    assert!(is_level(&object) && share_on(&object, block(0.0)) > 0.9);
+}
+
+#[test]
 fn with_no_surface_in_view_a_thing_stands_on_its_own_foot() {
     let thing = Solid::between([-0.06, -0.08, 0.0], [0.06, 0.08, 0.12])
         .moved(&nalgebra::Isometry3::rotation(nalgebra::Vector3::z() * 0.5));

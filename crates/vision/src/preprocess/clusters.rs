@@ -14,6 +14,10 @@ const VOXEL_SIZE: f32 = 0.005;
 pub const BLOCK_SIZE: f32 = 0.015;
 /// The same, to part neighbours that nearly touch. It parts some objects too.
 pub const TIGHT_BLOCK_SIZE: f32 = 0.0065;
+/// How far a piece can be from the rest of its object, when the thin or hidden bit between them has no readings.
+pub const MAX_BREAK: f32 = 0.1;
+/// Distances between clusters are measured between this many points of each.
+const PROBES: usize = 150;
 /// Readings this close to the robot's model are the robot. It allows for the calibration, and for cables.
 const ROBOT_MARGIN: f64 = 0.02;
 
@@ -99,6 +103,12 @@ pub fn attach(clusters: &mut [Vec<Voxel>], loose: Vec<Voxel>) {
 /// The difference in key to one of the 27 blocks around and at a block.
 fn neighbor(offset: i64) -> i64 {
     pack([offset / 9 - 1, offset / 3 % 3 - 1, offset % 3 - 1])
+}
+
+/// The least distance between two clusters.
+pub fn gap<T>(a: &[T], b: &[T], place: impl Fn(&T) -> Point3<f32>) -> f32 {
+    let [a, b] = [a, b].map(|all| all.iter().step_by(all.len() / PROBES + 1).map(&place).collect::<Vec<_>>());
+    a.iter().flat_map(|from| b.iter().map(move |to| (from - to).norm_squared())).fold(f32::INFINITY, f32::min).sqrt()
 }
 
 /// Of the bounding box.

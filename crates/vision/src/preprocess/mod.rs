@@ -1,5 +1,6 @@
 //! From a depth frame to one cloud for each thing that stands on a surface.
 
+mod cells;
 mod clusters;
 mod grid;
 mod pixel_box;
@@ -10,7 +11,7 @@ mod surfaces;
 use akb_geometry::{Camera, Cloud, Plane, Solid};
 pub use pixel_box::PixelBox;
 
-use self::clusters::{BLOCK_SIZE, TIGHT_BLOCK_SIZE, Voxel};
+use self::clusters::{BLOCK_SIZE, MAX_BREAK, TIGHT_BLOCK_SIZE, Voxel};
 use self::grid::Grid;
 use self::support::Standing;
 use self::surfaces::Surfaces;
@@ -59,6 +60,22 @@ impl ObjectCloud {
         let stands = points.iter().any(|point| self.support.height(point) < 0.01 + tolerance(point.z));
         let is_faint = self.is_faint || high < MIN_PIECE_POINTS || !stands;
         Self { bbox: self.bbox.narrowed(&self.points, &points), points, is_faint, ..*self }
+    }
+
+    /// The nearest of `others`, if it is near enough to be more of the same object.
+    pub fn neighbor<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Option<usize> {
+        let gaps = others.into_iter().map(|other| clusters::gap(&self.points, &other.points, |point| *point));
+        gaps.enumerate().filter(|(_, gap)| *gap < MAX_BREAK).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+
+    /// Both as one, on the support of the larger.
+    pub fn joined(&self, other: &Self) -> Self {
+        Self {
+            points: self.points.iter().chain(other.points.iter()).copied().collect(),
+            support: std::cmp::max_by_key(self, other, |cloud| cloud.points.len()).support,
+            bbox: self.bbox.union(&other.bbox),
+            is_faint: self.is_faint && other.is_faint,
+        }
     }
 
     /// Those that a centimetre or so parts, the largest first. They may be neighbours, or pieces of one object.

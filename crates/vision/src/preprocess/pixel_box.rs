@@ -10,6 +10,10 @@ use crate::{FrameError, Intrinsics};
 pub struct PixelBox(pub [u32; 4]);
 
 impl PixelBox {
+    pub fn union(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|side| if side < 2 { u32::min } else { u32::max }(self.0[side], other.0[side])))
+    }
+
     pub(super) fn around(points: &[Point3<f32>], intrinsics: &Intrinsics) -> Self {
         let pixels = points.iter().filter_map(|point| intrinsics.project(&point.cast()));
         Self(pixels.fold([u32::MAX, u32::MAX, 0, 0], |[x0, y0, x1, y1], pixel| {

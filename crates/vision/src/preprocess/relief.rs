@@ -3,8 +3,8 @@
 
 use akb_geometry::{Camera, Plane};
 
+use super::cells::{CELL, Cell};
 use super::grid::Grid;
-use super::surfaces::{CELL, Cell};
 use super::tolerance;
 
 /// The bend is the mean over this many cells to each side, of those that are not raised above a wider mean.

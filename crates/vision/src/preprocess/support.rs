@@ -4,8 +4,9 @@ use akb_geometry::{Camera, Cloud, Plane};
 use nalgebra::{UnitVector3, Vector3};
 use petgraph::unionfind::UnionFind;
 
-use super::clusters::{Voxel, diagonal};
-use super::surfaces::{Surface, Surfaces, fit_cells, upwardness};
+use super::cells::fit_cells;
+use super::clusters::{MAX_BREAK, Voxel, diagonal, gap};
+use super::surfaces::{Surface, Surfaces, upwardness};
 use super::tolerance;
 
 /// About the area of a matchbox's side.
@@ -18,16 +19,12 @@ const FEW_VOXELS: usize = 600;
 const MAX_GAP: f32 = 0.3;
 /// A cluster that begins further than this beyond the tolerance does not touch the surface.
 const TOUCHING: f32 = 0.012;
-/// How far a piece can be from the rest of its object, when the thin or hidden bit between them has no readings.
-const MAX_BREAK: f32 = 0.1;
-/// The same for a piece that reaches the surface, and may as well be noise or a thing of its own.
+/// `MAX_BREAK` for a piece that reaches the surface, and may as well be noise or a thing of its own.
 const MAX_LOW_BREAK: f32 = 0.025;
 /// And between two such pieces, as between the bows of scissors.
 const MAX_FAINT_BREAK: f32 = 0.06;
 /// Fewer voxels than this are noise.
 const MIN_PIECE_VOXELS: usize = 8;
-/// Distances between clusters are measured between this many voxels of each.
-const PROBES: usize = 150;
 /// Bounds the work on a frame of noise. The smallest are left out.
 const MAX_CLUSTERS: usize = 64;
 /// The surface is fitted again within this margin around an object, since a stereo camera bends a wide plane.
@@ -111,7 +108,9 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
                 if [reaches[piece], reaches[other]] == [MAX_LOW_BREAK; 2] { MAX_FAINT_BREAK } else { reaches[piece] };
             let could_reach =
                 (clusters[piece][0].center - clusters[other][0].center).norm() < reach + sizes[piece] + sizes[other];
-            could_reach.then(|| (other, gap(&clusters[piece], &clusters[other]))).filter(|(_, gap)| *gap < reach)
+            could_reach
+                .then(|| (other, gap(&clusters[piece], &clusters[other], |voxel| voxel.center)))
+                .filter(|(_, gap)| *gap < reach)
         };
         if let Some((nearest, _)) = others.filter_map(gap_to).min_by(|a, b| a.1.total_cmp(&b.1)) {
             groups.union(piece, nearest);
@@ -120,14 +119,6 @@ fn mend(mut clusters: Vec<Vec<Voxel>>, surfaces: &Surfaces) -> Vec<Vec<Voxel>> {
     let mut mended = vec![Vec::new(); clusters.len()];
     clusters.into_iter().zip(groups.into_labeling()).for_each(|(cluster, group)| mended[group].extend(cluster));
     mended
-}
-
-fn gap(a: &[Voxel], b: &[Voxel]) -> f32 {
-    let probes = |cluster: &[Voxel]| {
-        cluster.iter().step_by(cluster.len() / PROBES + 1).map(|voxel| voxel.center).collect::<Vec<_>>()
-    };
-    let (a, b) = (probes(a), probes(b));
-    a.iter().flat_map(|from| b.iter().map(move |to| (from - to).norm_squared())).fold(f32::INFINITY, f32::min).sqrt()
 }
 
 fn support(cluster: &[Voxel], surfaces: &Surfaces) -> Option<Plane<Camera>> {

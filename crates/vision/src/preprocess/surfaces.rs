@@ -1,25 +1,23 @@
-//! Finds the table, floor and walls. It works on cells of the grid, which average the noise away and are few.
+//! Finds the table, floor and walls.
 
-use akb_geometry::{Camera, Plane, Random, seeded};
-use nalgebra::{Point3, UnitVector3, Vector3};
+use std::ops::Range;
+
+use akb_geometry::{Bounds, Camera, Plane, seeded};
+use nalgebra::Point3;
 use petgraph::unionfind::UnionFind;
-use rand::seq::IndexedRandom;
 
+use super::cells::{CELL, Cell, cell_centers, largest_plane, oriented_cells};
 use super::grid::Grid;
 use super::relief::Relief;
 use super::tolerance;
 
-/// Grid points along a cell's side.
-pub const CELL: usize = 6;
 /// One bit of a `SurfaceSet` each.
 const MAX_PLANES: usize = 8;
 const MIN_CELLS: usize = 20;
 /// Each is a surface, or the face of an object.
 const MAX_TRIES: usize = 12;
-const HYPOTHESES: usize = 24;
-const SCORED_CELLS: usize = 300;
-/// cos 28°
-const MIN_NORMAL_AGREEMENT: f32 = 0.88;
+/// The sine of the flattest angle at which a surface is seen. Cells that straddle an edge form planes through the camera.
+const LEAST_SLANT: f32 = 0.15;
 /// A flat region with a longer diagonal, in metres, is not the face of an object on a table: for one that is wholly in
 /// view, and for one that runs out of the image on one side, or on more.
 const MIN_SURFACE_SIZES: [f32; 3] = [0.7, 0.55, 0.4];
@@ -31,18 +29,16 @@ const MIN_SHELF_SIZES: [f32; 3] = [0.28, 0.2, 0.0];
 const EDGE_DEPTH: f32 = 0.045;
 /// A level face this far above the floor is a table.
 const MIN_TABLE_HEIGHT: f32 = 0.4;
+/// So is a lower or smaller one, if it carries things and has next to nothing beneath it.
+const MIN_CARRIER_HEIGHT: f32 = 0.28;
+const MIN_CARRIER_SIZE: f32 = 0.25;
 /// How many cells past its own a surface still claims points, which covers the noisy strip around an object.
 const REACH: usize = 4;
 
 /// Bit n stands for `Surfaces::all[n]`.
 pub type SurfaceSet = u8;
 
-#[derive(Clone, Copy)]
-pub struct Cell {
-    pub index: usize,
-    pub center: Point3<f32>,
-    normal: UnitVector3<f32>,
-}
+type Face = (Plane<Camera>, Vec<Cell>);
 
 pub struct Surface {
     pub plane: Plane<Camera>,
@@ -73,28 +69,43 @@ impl Surfaces {
             if cells.len() < MIN_CELLS || surfaces.all.len() + 1 == MAX_PLANES {
                 break;
             }
+            let is_grazed = |cell: &&Cell| plane.offset < LEAST_SLANT * cell.center.coords.norm();
+            if 2 * cells.iter().filter(is_grazed).count() > cells.len() {
+                continue;
+            }
             match surfaces.has_wide_region(&cells, MIN_SURFACE_SIZES) {
                 true => surfaces.add(plane, cells, grid),
                 false => faces.push((plane, cells)),
             }
         }
         surfaces.faces = faces.iter().map(|(plane, _)| *plane).collect();
-        // The surfaces that are known must be walls beside it, or the floor far below it.
-        let could_be_table = |plane: &Plane<Camera>| {
-            let suits = |Surface { plane: other, .. }: &Surface| match other.normal.dot(&plane.normal) {
-                alignment if alignment > 0.98 => other.offset - plane.offset > MIN_TABLE_HEIGHT,
-                alignment => alignment.abs() < 0.2 && upwardness(plane) > upwardness(other),
-            };
-            upwardness(plane) > 0.6 && surfaces.all.iter().all(suits)
-        };
-        let sizes = if surfaces.all.is_empty() { MIN_TABLE_SIZES } else { MIN_SHELF_SIZES };
-        faces.retain(|(plane, cells)| could_be_table(plane) && surfaces.has_wide_region(cells, sizes));
-        // Of parallel faces, the lowest is the furthest from the camera.
-        let lowness = |plane: &Plane<Camera>| plane.offset + 3.0 * upwardness(plane);
-        if let Some((plane, cells)) = faces.into_iter().max_by(|a, b| lowness(&a.0).total_cmp(&lowness(&b.0))) {
+        if let Some((plane, cells)) = surfaces.small_table(faces, &free) {
             surfaces.add(plane, cells, grid);
         }
         surfaces
+    }
+
+    /// The face that things stand on, although it is too small to be a surface by itself.
+    fn small_table(&self, mut faces: Vec<Face>, free: &[Cell]) -> Option<Face> {
+        // The surfaces that are known must be walls beside it, or the floor far below it.
+        let is_level_above = |plane: &Plane<Camera>, height: f32| {
+            let suits = |Surface { plane: other, .. }: &Surface| match other.normal.dot(&plane.normal) {
+                alignment if alignment > 0.98 => other.offset - plane.offset > height,
+                alignment => alignment.abs() < 0.2 && upwardness(plane) > upwardness(other),
+            };
+            upwardness(plane) > 0.6 && self.all.iter().all(suits)
+        };
+        let is_clear = |at: &Point3<f32>| self.all.iter().all(|other| other.plane.height(at) > 3.0 * tolerance(at.z));
+        let things: Vec<_> =
+            faces.iter().flat_map(|(_, cells)| cells).chain(free).map(|cell| cell.center).filter(is_clear).collect();
+        let sizes = if self.all.is_empty() { MIN_TABLE_SIZES } else { MIN_SHELF_SIZES };
+        faces.retain(|face @ (plane, cells)| {
+            is_level_above(plane, MIN_TABLE_HEIGHT) && self.has_wide_region(cells, sizes)
+                || is_level_above(plane, MIN_CARRIER_HEIGHT) && carries(face, &things)
+        });
+        // Of parallel faces, the lowest is the furthest from the camera.
+        let lowness = |plane: &Plane<Camera>| plane.offset + 3.0 * upwardness(plane);
+        faces.into_iter().max_by(|a, b| lowness(&a.0).total_cmp(&lowness(&b.0)))
     }
 
     /// The surfaces that are seen close to a point of the grid; `None` if the point belongs to one of them.
@@ -160,55 +171,16 @@ impl Surfaces {
     }
 }
 
+/// Beneath an object's top there would be its sides.
+fn carries((plane, cells): &Face, things: &[Point3<f32>]) -> bool {
+    let extent = Bounds::around(cells.iter().map(|cell| cell.center.cast()));
+    let (middle, size) = (extent.center().cast::<f32>(), extent.size().norm() as f32);
+    let over = things.iter().filter(|at| (plane.project(at) - middle).norm() < size / 2.0);
+    let count = |heights: Range<f32>| over.clone().filter(|at| heights.contains(&plane.height(at))).count();
+    size > MIN_CARRIER_SIZE && count(0.01..1.0) > 4 * count(-0.15..-EDGE_DEPTH)
+}
+
 /// Without gravity, up is a guess: towards the top of the image, or towards a camera that looks down.
 pub fn upwardness(plane: &Plane<Camera>) -> f32 {
     -plane.normal.y - 0.7 * plane.normal.z
-}
-
-impl Cell {
-    fn lies_on(&self, plane: &Plane<Camera>) -> bool {
-        plane.height(&self.center).abs() < tolerance(self.center.z)
-            && plane.normal.dot(&self.normal) > MIN_NORMAL_AGREEMENT
-    }
-}
-
-/// The plane through cells, of which the near ones count most.
-pub fn fit_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Option<Plane<Camera>> {
-    Plane::fit(cells.map(|cell| (cell.center, tolerance(cell.center.z).powi(-2))))
-}
-
-/// The mean of each cell that has readings in at least half of its points.
-fn cell_centers(grid: &Grid, columns: usize, rows: usize) -> Vec<Option<Point3<f32>>> {
-    let mut sums = vec![(Vector3::zeros(), 0); columns * rows];
-    for (y, row) in grid.points.chunks(grid.width).enumerate() {
-        for (points, (sum, count)) in row.chunks(CELL).zip(&mut sums[y / CELL * columns..]) {
-            for point in points {
-                *sum += point.coords;
-                *count += usize::from(point.z > 0.0);
-            }
-        }
-    }
-    sums.into_iter().map(|(sum, count)| (2 * count >= CELL * CELL).then(|| (sum / count as f32).into())).collect()
-}
-
-fn oriented_cells(centers: &[Option<Point3<f32>>], columns: usize) -> Vec<Cell> {
-    let cell = |index: usize| {
-        let center = centers[index]?;
-        let at = |neighbor: Option<usize>| neighbor.and_then(|neighbor| *centers.get(neighbor)?).unwrap_or(center);
-        let column = index % columns;
-        let across = at((column + 1 < columns).then_some(index + 1)) - at((column > 0).then(|| index - 1));
-        let down = at(Some(index + columns)) - at(index.checked_sub(columns));
-        Some(Cell { index, center, normal: UnitVector3::try_new(down.cross(&across), 1e-12)? })
-    };
-    (0..centers.len()).filter_map(cell).collect()
-}
-
-/// RANSAC in which one cell is a whole hypothesis, since it has a normal. Each is polished before it is scored.
-fn largest_plane(cells: &[Cell], random: &mut Random) -> Option<Plane<Camera>> {
-    let refit = |plane: Plane<Camera>, cells: &[Cell]| fit_cells(cells.iter().filter(|cell| cell.lies_on(&plane)));
-    let scored: Vec<_> = cells.sample(random, SCORED_CELLS).copied().collect();
-    let hypotheses =
-        scored.iter().take(HYPOTHESES).filter_map(|cell| refit(Plane::new(cell.normal, cell.center), &scored));
-    let best = hypotheses.max_by_key(|plane| scored.iter().filter(|cell| cell.lies_on(plane)).count())?;
-    (0..3).try_fold(best, |plane, _| refit(plane, cells))
 }
