@@ -1,5 +1,6 @@
 """What an outside client expects of a running graph. The tests in ../installed start one, then `scenarios.py NAME`."""
 
+import array
 import itertools
 import json
 import math
@@ -8,14 +9,15 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from akbnet_msgs.msg import Articulation, Joint, ObjectCloud, ObjectClouds, Physics
+from akbnet_msgs.msg import ArmState, Articulation, Joint, ObjectCloud, ObjectClouds, Physics
 from builtin_interfaces.msg import Time
 from client import COLOR, DEPTH, INFO, OPTICAL_FRAME, Camera, Client, Frame, image, table
 from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import Quaternion, TransformStamped, Vector3
 from rcl_interfaces.msg import Parameter
 from rcl_interfaces.srv import GetParameters, SetParameters
 from rclpy.qos import DurabilityPolicy, QoSProfile
-from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -87,6 +89,47 @@ def bad_clouds(client: Client) -> None:
     assert len(graph.result(table()).objects) == 1
 
 
+def point_clouds(client: Client) -> None:
+    frame = table()
+    assert frame.depth is not None and frame.info is not None
+    depth = np.frombuffer(frame.depth.data, np.uint16).reshape(360, 640) / 1000
+    columns, rows = np.meshgrid((np.arange(640) - 320) / frame.info.k[0], (np.arange(360) - 180) / frame.info.k[4])
+    points = np.stack([columns * depth, rows * depth, depth], axis=-1).astype(np.float32)
+    fields = [PointField(name=name, offset=4 * n, datatype=PointField.FLOAT32, count=1) for n, name in enumerate("xyz")]
+    cloud = PointCloud2(height=360, width=640, fields=fields, point_step=12, row_step=12 * 640)
+    cloud.header.frame_id, cloud.data = OPTICAL_FRAME, array.array("B", points.tobytes())
+    publisher = client.node.create_publisher(PointCloud2, "/lab/points", 1)
+    results = client.listen(Articulation, "/akb/articulation")
+    (block,) = client.wait_for("a result", lambda: results, lambda: publisher.publish(cloud))[0].objects
+    size = block.parts[0].size
+    assert np.allclose(sorted([size.x, size.y, size.z]), [0.1, 0.14, 0.2], atol=0.012), size
+
+
+def robot_in_view(client: Client) -> None:
+    """The block is declared to be the robot's foot."""
+    graph = Perception(client)
+    clouds = client.listen(ObjectClouds, "/akb/clouds")
+
+    def points(message: ObjectClouds) -> int:
+        return sum(len(cloud.points) for cloud in message.objects)
+
+    whole = points(graph.result(table(), clouds))
+    link = TransformStamped(child_frame_id=OPTICAL_FRAME)
+    link.header.frame_id = "panda_link0"
+    link.transform.translation = Vector3(x=-0.04, y=-0.5, z=0.45)
+    link.transform.rotation = Quaternion(x=-math.sin(3 * math.pi / 8), w=math.cos(3 * math.pi / 8))
+    latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    client.node.create_publisher(TFMessage, "/tf_static", latched).publish(TFMessage(transforms=[link]))
+    states, state = client.node.create_publisher(ArmState, "/akb/arm/state", 1), ArmState()
+    state.header.frame_id, state.header.stamp = "panda_link0", Time(sec=5000)
+
+    def send() -> None:
+        states.publish(state)
+        graph.camera.publish(table(), state.header.stamp)
+
+    client.wait_for("the robot to be left out", lambda: points(clouds[-1]) < whole / 4, send)
+
+
 def time_jumps_back(client: Client) -> None:
     graph = Perception(client)
     overlays = client.listen(Image, "/akb/overlay")
@@ -106,13 +149,13 @@ def rviz_outputs(client: Client) -> None:
         stamps = set(sent).intersection(*({second(message) for message in messages} for messages in outputs))
         return [next(m for m in messages if second(m) == min(stamps)) for messages in outputs] if stamps else None
 
-    articulation, array, cloud, masses = graph.feed(table(), "every output", all_from_one_frame)
+    articulation, shown, cloud, masses = graph.feed(table(), "every output", all_from_one_frame)
     (block,) = articulation.objects
     assert articulation.header.frame_id == OPTICAL_FRAME
     assert [part.mass > 0 for part in masses.objects[0].parts] == [True] * len(block.parts)
 
-    assert len({(marker.ns, marker.id) for marker in array.markers}) == len(array.markers)
-    drawn = [marker for marker in array.markers if marker.action == Marker.ADD]
+    assert len({(marker.ns, marker.id) for marker in shown.markers}) == len(shown.markers)
+    drawn = [marker for marker in shown.markers if marker.action == Marker.ADD]
     assert sum(marker.type == Marker.CUBE for marker in drawn) == len(block.parts)
     assert sum(marker.type == Marker.ARROW for marker in drawn) == len(block.joints)
     for marker in drawn:

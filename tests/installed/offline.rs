@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use nalgebra::{Isometry3, Point3, Vector3};
 use serde_json::json;
 
 use crate::harness::{akb, json_of, number, refusal_of};
@@ -114,20 +115,26 @@ fn a_recording_and_a_cloud_give_the_hinge_that_their_frame_gives() {
     let points: Vec<_> = depths
         .map(|(&depth, pixel)| lens.ray((pixel % lens.width).into(), (pixel / lens.width).into()) * f64::from(depth))
         .collect();
-    let write = |name: &str, header: &str, scale: f64| {
-        let rows: String =
-            points.iter().map(|at| format!("{} {} {}\n", scale * at.x, scale * at.y, scale * at.z)).collect();
+    let write = |name: &str, header: &str, scale: f64, camera: &Isometry3<f64>| {
+        let moved = points.iter().map(|at| camera * Point3::from(scale * at));
+        let rows: String = moved.map(|at| format!("{} {} {}\n", at.x, at.y, at.z)).collect();
         fs_err::write(folder.path().join(name), header.replace('@', &points.len().to_string()) + &rows).unwrap();
         folder.path().join(name)
     };
     let ply =
         "ply\nformat ascii 1.0\nelement vertex @\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
     let pcd = "VERSION .7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nWIDTH @\nHEIGHT 1\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS @\nDATA ascii\n";
-    for cloud in [write("a.ply", ply, 1.0), write("a.pcd", pcd, 1.0)] {
-        let (degrees, metres, opening) =
-            difference(&wanted["objects"][0]["joints"][0], &estimate(&cloud, &[])["objects"][0]["joints"][0]);
+    let (own, room) = (&Isometry3::identity(), Isometry3::new(Vector3::new(1.0, -2.0, 0.5), Vector3::x() * -2.3));
+    for (name, header, camera, options) in
+        [("a.ply", ply, own, &[][..]), ("a.pcd", pcd, own, &[]), ("room.ply", ply, &room, &["--viewpoint", "1,-2,0.5"])]
+    {
+        let mut joint = wanted["objects"][0]["joints"][0].clone();
+        joint["axis"] = json!(camera * serde_json::from_value::<Vector3<f64>>(joint["axis"].take()).unwrap());
+        joint["point"] = json!(camera * serde_json::from_value::<Point3<f64>>(joint["point"].take()).unwrap());
+        let found = estimate(&write(name, header, 1.0, camera), options);
+        let (degrees, metres, opening) = difference(&joint, &found["objects"][0]["joints"][0]);
         assert!(degrees < 2.0 && metres < 0.008 && opening < 4.0, "{degrees} {metres} {opening}");
     }
-    assert!(refusal_of(akb().arg("estimate").arg(write("mm.ply", ply, 1e3))).contains("metres"));
-    assert!(refusal_of(akb().arg("estimate").arg(write("flipped.ply", ply, -1.0))).contains("--viewpoint"));
+    assert!(refusal_of(akb().arg("estimate").arg(write("mm.ply", ply, 1e3, own))).contains("metres"));
+    assert!(refusal_of(akb().arg("estimate").arg(write("flipped.ply", ply, -1.0, own))).contains("--viewpoint"));
 }

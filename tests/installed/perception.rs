@@ -17,6 +17,16 @@ fn bad_clouds_are_refused_and_the_next_one_works() {
     Launch::perception().client("bad_clouds");
 }
 
+#[test]
+fn a_point_cloud_topic_stands_in_for_depth_images() {
+    Launch::start("perception", &["cloud_topic:=/lab/points"]).client("point_clouds");
+}
+
+#[test]
+fn the_robots_body_is_no_object() {
+    Launch::perception().client("robot_in_view");
+}
+
 /// The camera is best effort, and the outputs are read reliably.
 #[test]
 fn qos_mismatch_and_stale_markers() {
