@@ -2,10 +2,10 @@
 version: 1
 seed: 0
 schedule:
-  steps: 22000
-  batch: 40
+  steps: 16000
+  batch: 80
   learning_rate: 0.003
-uses_per_scene: 6
+uses_per_scene: 8
 pool: 20000
 squared_losses: false
 network:
@@ -14,7 +14,7 @@ network:
   fine: {centers: 128, neighbors: 12, widths: [32, 64]}
   coarse: {centers: 32, neighbors: 8, widths: [96, 128]}
   global: []
-  attention_layers: 3
+  attention_layers: 4
   attention_heads: 4
   propagation: [[], [128, 128], []]
   dropout: 0

@@ -4,6 +4,7 @@
 """
 
 import argparse
+import itertools
 import json
 import os
 import signal
@@ -14,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from client import COLOR, DEPTH, INFO, Camera, Client, Frame, table
+from client import COLOR, DEPTH, INFO, Camera, Client, Frame, image, table
 from sensor_msgs.msg import CameraInfo, Image
 from visualization_msgs.msg import MarkerArray
 
@@ -48,7 +49,17 @@ def first_frame(client: Client, recording: str) -> Frame:
     return Frame(*(messages[0] if messages else None for messages in streams))
 
 
-def measure(client: Client, camera: Camera, frame: Frame, rate: float, seconds: float) -> dict[str, float]:
+def with_noise(frame: Frame, seed: int) -> Frame:
+    """New ripples and holes, since the tracker would have it easy with a frame that never changes."""
+    assert frame.depth is not None
+    depth = np.frombuffer(frame.depth.data, np.uint16).reshape(frame.depth.height, -1).astype(float)
+    rows, columns = np.indices(depth.shape) // 12
+    ripples, holes = np.random.default_rng(seed).normal(size=(2, rows.max() + 1, columns.max() + 1))[:, rows, columns]
+    noisy = np.where(holes > 2.3, 0, depth + 1.5e-6 * ripples * depth**2)
+    return Frame(image(noisy.round().astype(np.uint16), "16UC1"), frame.info, frame.color)
+
+
+def measure(client: Client, camera: Camera, frames: Iterator[Frame], rate: float, seconds: float) -> dict[str, float]:
     arrivals: list[tuple[float, float]] = []
 
     def note_arrival(array: MarkerArray) -> None:
@@ -56,7 +67,7 @@ def measure(client: Client, camera: Camera, frame: Frame, rate: float, seconds: 
         arrivals.append((stamp.sec + stamp.nanosec * 1e-9, time.time()))
 
     def publish() -> None:
-        camera.publish(frame, client.node.get_clock().now().to_msg())
+        camera.publish(next(frames), client.node.get_clock().now().to_msg())
 
     subscription = client.node.create_subscription(MarkerArray, "/akb/markers", note_arrival, 10)
     client.wait_for("the first markers", lambda: len(arrivals) > 5, publish)
@@ -81,7 +92,7 @@ def measure(client: Client, camera: Camera, frame: Frame, rate: float, seconds: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("recording", nargs="?", help="its first frame is repeated; default: a made-up 1280x720 frame")
+    parser.add_argument("recording", nargs="?", help="its first frame is repeated with noise; default: a made-up one")
     parser.add_argument("--rate", type=float, default=30)
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--overlay", action="store_true", help="watch the overlay too")
@@ -92,14 +103,15 @@ def main() -> None:
     os.environ.update(localhost, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=options.domain)
     client = Client()
     frame = first_frame(client, options.recording) if options.recording else table(width=1280, height=720)
+    frames = itertools.cycle([with_noise(frame, seed) for seed in range(30)])
     overlays: list[int] = []
     if options.overlay:
         client.node.create_subscription(Image, "/akb/overlay", lambda data: overlays.append(len(data)), 1, raw=True)
     with launched("perception") as launcher:
         camera = Camera(client)
-        measure(client, camera, frame, options.rate, 5)
+        measure(client, camera, frames, options.rate, 5)
         before = megabytes(launcher)
-        figures = measure(client, camera, frame, options.rate, options.seconds)
+        figures = measure(client, camera, frames, options.rate, options.seconds)
         memory = {name: [before[name], after] for name, after in megabytes(launcher).items()}
     print(
         json.dumps(

@@ -15,7 +15,7 @@ use tch::Tensor;
 
 use crate::pose::{compare, of_object};
 use crate::scenes::{Stage, Subject};
-use crate::supervised::{self, Run, Schedule, Task};
+use crate::supervised::{self, Lesson, Run, Schedule, Task};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -72,7 +72,7 @@ impl Task for PhysicsTask<'_> {
         self.estimator.checkpoint()
     }
 
-    fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>> {
+    fn lesson(&mut self, step: u64) -> Result<Lesson> {
         let (mut random, parts) = (seeded(self.config.seed, u64::MAX - step), self.inputs.size()[0]);
         let rows: Vec<_> = (0..self.config.schedule.batch).map(|_| random.random_range(0..parts)).collect();
         let rows = Tensor::from_slice(&rows).to(self.inputs.device());
@@ -80,7 +80,8 @@ impl Task for PhysicsTask<'_> {
             - self.targets.index_select(0, &rows))
         .square();
         let branches = squares.split_with_sizes(BRANCHES, 1).into_iter().map(|branch| branch.mean(None));
-        Ok(["mass", "inertia", "friction"].into_iter().zip(branches).collect())
+        let losses: Vec<_> = ["mass", "inertia", "friction"].into_iter().zip(branches).collect();
+        Ok(Lesson::new(self.parameters(), &losses, 1.0))
     }
 }
 

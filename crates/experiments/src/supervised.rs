@@ -1,6 +1,5 @@
 //! The training loop of the pose and physics networks: schedule, log, checkpoints and resuming.
 
-use std::f64::consts::PI;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -13,7 +12,9 @@ use tch::{Device, Tensor};
 const FILE_KIND: &str = "supervised training";
 const FILE_VERSION: u32 = 1;
 const LOG_ROWS: u64 = 200;
-const WARM_UP: f64 = 0.02;
+/// The learning rate rises for this many steps, or for a tenth of a short training, and falls for this share of all.
+const WARM_UP: f64 = 300.0;
+const COOL_DOWN: f64 = 0.65;
 const MAX_GRADIENT_NORM: f64 = 2.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ const MAX_GRADIENT_NORM: f64 = 2.0;
 pub struct Schedule {
     pub steps: u64,
     pub batch: usize,
-    /// The highest. It is reached after a short warm-up, and then falls to zero along a cosine.
+    /// The highest. It is reached after a short warm-up, and after a third of the steps falls steadily to zero.
     pub learning_rate: f64,
     /// As in the paper: plain Adam, at a rate that falls in steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -57,8 +58,30 @@ pub trait Task {
     fn parameters(&self) -> &Parameters;
     /// The weights, as they are shipped.
     fn checkpoint(&self) -> Checkpoint;
-    /// The named terms of the loss. They must depend on `step` and the weights alone, for a resumed run to be exact.
-    fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>>;
+    /// It must depend on `step` and the weights alone, for a resumed run to be exact.
+    fn lesson(&mut self, step: u64) -> Result<Lesson>;
+}
+
+/// What a batch teaches: the named terms of its loss, and the gradient of their sum.
+pub struct Lesson {
+    losses: Vec<(&'static str, f64)>,
+    gradient: Tensor,
+}
+
+impl Lesson {
+    /// For this `share` of a batch.
+    pub fn new(parameters: &Parameters, losses: &[(&'static str, Tensor)], share: f64) -> Self {
+        Self {
+            gradient: parameters.gradient(&(losses.iter().map(|(_, loss)| loss).sum::<Tensor>() * share)),
+            losses: losses.iter().map(|(name, loss)| (*name, share * loss.double_value(&[]))).collect(),
+        }
+    }
+
+    pub fn and(mut self, other: Self) -> Self {
+        self.losses.iter_mut().zip(other.losses).for_each(|((_, loss), (_, more))| *loss += more);
+        self.gradient += other.gradient;
+        self
+    }
 }
 
 /// The mean of each loss since the row before.
@@ -85,8 +108,8 @@ impl Schedule {
         if let Some(Stepped { factor, every }) = self.stepped {
             return self.learning_rate * factor.powf((step / every) as f64);
         }
-        let progress = (step as f64 + 0.5) / self.steps as f64;
-        self.learning_rate * (progress / WARM_UP).min(0.5 + 0.5 * (PI * progress).cos())
+        let (step, steps) = (step as f64 + 0.5, self.steps as f64);
+        self.learning_rate * (step / WARM_UP.min(steps / 10.0)).min((1.0 - step / steps) / COOL_DOWN).min(1.0)
     }
 }
 
@@ -154,12 +177,11 @@ pub fn take_step(
     step: u64,
     learning_rate: f64,
 ) -> Result<Vec<(&'static str, f64)>> {
-    let losses = task.losses(step)?;
-    let gradient = task.parameters().gradient(&losses.iter().map(|(_, loss)| loss).sum());
+    let Lesson { losses, gradient } = task.lesson(step)?;
     let norm = gradient.norm().double_value(&[]);
     ensure!(norm.is_finite(), "the training diverged at step {step}: lower learning_rate");
     adam.step(&(gradient * (MAX_GRADIENT_NORM / norm).min(1.0)), learning_rate);
-    Ok(losses.into_iter().map(|(name, loss)| (name, loss.double_value(&[]))).collect())
+    Ok(losses)
 }
 
 impl Log {

@@ -126,9 +126,14 @@ impl Film<'_> {
     fn frame(&mut self, opening_deg: f64) -> Option<Sighting> {
         (self.stage.objects[0].openings[0], self.time_s) = (opening_deg.to_radians(), self.time_s + FRAME_S);
         let scene = self.stage.shoot(false, &mut self.random)?;
-        let perceived = self.estimator.estimate(&scene.clouds(None));
-        let (ids, tracked): (Vec<_>, Vec<_>) =
-            self.tracker.update(self.time_s, perceived.clone()).into_iter().map(|one| (one.id, one.object)).unzip();
+        let clouds = scene.clouds(None);
+        let perceived = self.estimator.estimate(&clouds);
+        let (ids, tracked): (Vec<_>, Vec<_>) = self
+            .tracker
+            .update(self.time_s, clouds, self.estimator)
+            .into_iter()
+            .map(|one| (one.id, one.object))
+            .unzip();
         let [lid, untracked] = [&tracked, &perceived].map(|all| {
             let object = of_object(all, &scene, 0).filter(|object| object.estimate.confident)?;
             let found = compare(&object.estimate, &scene.objects[0].estimate, false)[0]?;

@@ -15,7 +15,8 @@ pub struct Base;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Object;
 
-/// The surface under an observed object: origin below the object, z along the normal, the camera towards -y.
+/// The surface under an observed object: origin below the object, z along the normal, x and y along the object's
+/// sides, and the camera within 45° of -y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Support;
 

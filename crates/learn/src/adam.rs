@@ -1,3 +1,4 @@
+use rayon::prelude::*;
 use tch::Tensor;
 
 use crate::{Checkpoint, CheckpointError, Parameters, training_precision};
@@ -5,6 +6,8 @@ use crate::{Checkpoint, CheckpointError, Parameters, training_precision};
 const MEAN_DECAY: f64 = 0.9;
 const SQUARE_DECAY: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
+/// Orthogonalised steps never shrink by themselves, so without this the matrices would grow all through a training.
+const WEIGHT_DECAY: f64 = 0.04;
 /// Narrower matrices are taken for input and output layers.
 const MIN_HIDDEN_WIDTH: i64 = 48;
 
@@ -43,12 +46,17 @@ impl Adam {
         divisor += EPSILON * square_bias.sqrt();
         let mut step = &self.mean / divisor;
         step *= -learning_rate * square_bias.sqrt() / mean_bias;
-        for &(start, shape @ [rows, columns]) in &self.matrices {
-            let matrix = |flat: &Tensor| flat.narrow(0, start, rows * columns).view(shape);
-            let direction = orthogonalize(&matrix(&self.mean).lerp(&matrix(gradient), 1.0 - MEAN_DECAY));
-            // The factor gives it the size of a typical Adam step, so that one learning rate serves both.
-            matrix(&step).copy_(&(direction * (-learning_rate * 0.2 * (rows.max(columns) as f64).sqrt())));
-        }
+        let views = |&(start, shape @ [rows, columns]): &(i64, [i64; 2])| {
+            [&self.mean, gradient, &self.weights, &step].map(|flat| flat.narrow(0, start, rows * columns).view(shape))
+        };
+        self.matrices.iter().map(views).collect::<Vec<_>>().into_par_iter().for_each(
+            |[mean, gradient, weights, mut step]| {
+                // The factor gives it the size of a typical Adam step, so that one learning rate serves both.
+                let gain = 0.2 * (mean.size()[0].max(mean.size()[1]) as f64).sqrt();
+                let direction = orthogonalize(&mean.lerp(&gradient, 1.0 - MEAN_DECAY)) * gain;
+                step.copy_(&((direction + weights * WEIGHT_DECAY) * -learning_rate));
+            },
+        );
         self.weights += step;
     }
 

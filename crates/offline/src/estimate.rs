@@ -50,7 +50,7 @@ pub fn run(args: &EstimateArgs) -> Result<()> {
 
 impl Pipeline {
     fn objects(&mut self, frame: &Frame, time_s: f64) -> Result<Vec<Seen>> {
-        let tracked = self.tracker.update(time_s, self.pose.estimate(&find_objects(frame, &self.config)?));
+        let tracked = self.tracker.update(time_s, find_objects(frame, &self.config)?, &self.pose);
         let seen = |Tracked { id, object }| {
             let physics = self.physics.estimate(&object.estimate, &object.features)?;
             Ok(Seen { id, physics, bbox: object.cloud.bbox, estimate: object.estimate })

@@ -26,8 +26,8 @@ async fn serve(node: Node) -> Result<()> {
 
     let mut tracker = Tracker::default();
     let mut process = |ObjectClouds { header, objects }: &ObjectClouds| {
-        let perceived = estimator.estimate(&Vec::<ObjectCloud>::from_message(objects)?);
-        let tracked = tracker.update(convert::nanoseconds(&header.stamp) as f64 * 1e-9, perceived);
+        let time_s = convert::nanoseconds(&header.stamp) as f64 * 1e-9;
+        let tracked = tracker.update(time_s, Vec::<ObjectCloud>::from_message(objects)?, &estimator);
         let objects = tracked
             .iter()
             .map(|Tracked { id, object }| convert::articulated_object(*id, &object.estimate, &object.features));
@@ -35,7 +35,7 @@ async fn serve(node: Node) -> Result<()> {
         markers.publish(&markers::markers(header, tracked.iter().map(|one| (one.id, &one.object.estimate))))?;
         if points.get_inter_process_subscription_count()? > 0 {
             let labelled =
-                tracked.iter().flat_map(|Tracked { object, .. }| object.cloud.points.iter().zip(&object.labels));
+                tracked.iter().flat_map(|Tracked { object, .. }| object.cloud.points.iter().zip(object.labels()));
             points.publish(&points::colored_by_part(header, labelled))?;
         }
         Ok(())

@@ -10,7 +10,7 @@ const NO_PART: [u8; 3] = [150, 150, 150];
 
 pub fn colored_by_part<'a>(
     header: &Header,
-    points: impl Iterator<Item = (&'a Point3<f32>, &'a Option<u8>)>,
+    points: impl Iterator<Item = (&'a Point3<f32>, Option<u8>)>,
 ) -> PointCloud2 {
     let words = points.flat_map(|(point, part)| {
         let [red, green, blue] = part.map_or(NO_PART, |part| akb_report::part_color(part.into()));
@@ -43,7 +43,7 @@ mod tests {
 
     #[test]
     fn a_points_colour_is_its_parts_as_0x00rrggbb() {
-        let cloud = colored_by_part(&Header::default(), [(&Point3::new(1.0, 2.0, 3.0), &Some(1))].into_iter());
+        let cloud = colored_by_part(&Header::default(), [(&Point3::new(1.0, 2.0, 3.0), Some(1))].into_iter());
         let [red, green, blue] = akb_report::part_color(1);
         let words: Vec<_> = cloud.data.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         assert_eq!(words[2..], [3f32.to_bits(), u32::from_be_bytes([0, red, green, blue])]);

@@ -9,7 +9,7 @@ use tch::{Kind, Tensor};
 use super::sample::Sample;
 
 /// Each head's name in the log, and its weight in the loss.
-const TERMS: [(Head, &str, f64); 15] = [
+const TERMS: [(Head, &str, f64); 16] = [
     (Head::Label, "label", 1.2),
     (Head::Nocs, "nocs", 2.5),
     (Head::JointType, "joint_type", 0.4),
@@ -25,6 +25,7 @@ const TERMS: [(Head, &str, f64); 15] = [
     (Head::Hinge, "hinge", 1.0),
     (Head::OnFace, "on_face", 0.3),
     (Head::Sure, "sure", 0.3),
+    (Head::Stray, "stray", 0.4),
 ];
 /// Votes on the front and the axis are right if they miss by less than this together: about 10° each.
 const RIGHT: f64 = 0.35;
@@ -42,12 +43,10 @@ pub fn targets(sample: &Sample, config: &NetworkConfig) -> Vec<f32> {
     let choose = |vote: &mut [f32], head, class: usize| {
         vote[heads.channels(head)].iter_mut().enumerate().for_each(|(n, value)| *value = f32::from(n == class));
     };
-    for (vote, label) in votes.chunks_mut(heads.width()).zip(&sample.labels) {
-        choose(vote, Head::Label, usize::from(label.is_some()));
+    for (vote, &is_stray) in votes.chunks_mut(heads.width()).zip(&sample.strays) {
+        choose(vote, Head::Category, category);
         vote[heads.channels(Head::Sure).start] = 1.0;
-        if label.is_some() {
-            choose(vote, Head::Category, category);
-        }
+        vote[heads.channels(Head::Stray).start] = is_stray.into();
     }
     let Some(truth) = &sample.truth else { return votes };
 
@@ -72,8 +71,9 @@ pub fn targets(sample: &Sample, config: &NetworkConfig) -> Vec<f32> {
     let even_share = counts.iter().sum::<usize>() as f64 / (shown.len() + 1) as f64;
 
     for (index, vote) in votes.chunks_mut(heads.width()).enumerate() {
-        let Some(part) = sample.labels[index].map(usize::from) else { continue };
-        choose(vote, Head::Label, depth(part) + 1);
+        let part = sample.labels[index].map(usize::from);
+        choose(vote, Head::Label, part.map_or(0, |part| depth(part) + 1));
+        let Some(part) = part else { continue };
         choose(vote, Head::JointType, truth.joint_of(part).map_or(JointKind::Fixed, |joint| joint.kind) as usize);
         let mut set = |channels: std::ops::Range<usize>, values: &[f64]| {
             vote[channels].iter_mut().zip(values).for_each(|(channel, &value)| *channel = value as f32);
@@ -117,17 +117,17 @@ pub fn losses(votes: &Tensor, targets: &[f32], heads: &Heads, squared: bool) -> 
     let [votes, targets, known] =
         [by_channel(votes), targets.nan_to_num(0.0, None, None), known].map(|all| all.split_with_sizes(widths, 0));
     let square = |n: usize| ((&votes[n] - &targets[n]) * &known[n]).square().sum_dim_intlist(0, false, None);
-    let odds = |n: usize, wanted: &Tensor| (votes[n].softplus() - &votes[n] * wanted) * &known[Head::OnFace as usize];
+    let odds = |n: usize, wanted: &Tensor| votes[n].softplus() - &votes[n] * wanted;
     let weights = targets[Head::Sure as usize].view(-1);
     let term = |(n, (head, name, weight)): (usize, (Head, &'static str, f64))| {
         let each = match head {
             Head::Label | Head::JointType | Head::Category => {
                 -(votes[n].log_softmax(0, None) * &targets[n]).sum_dim_intlist(0, false, None)
             }
-            Head::OnFace => odds(n, &targets[n]),
+            Head::OnFace | Head::Stray => odds(n, &targets[n]) * &known[n],
             Head::Sure => {
                 let miss = tch::no_grad(|| square(Head::Front as usize).sqrt() + square(Head::Axis as usize).sqrt());
-                odds(n, &miss.lt(RIGHT).to_kind(Kind::Float))
+                odds(n, &miss.lt(RIGHT).to_kind(Kind::Float)) * &known[Head::OnFace as usize]
             }
             _ if squared => square(n),
             _ => (square(n) + 1e-6).sqrt(),

@@ -1,6 +1,7 @@
 use akb_geometry::{Random, Support};
 use akb_objects::{Estimate, JointKind};
-use akb_perception::pose::{Input, MAX_DEPTH, NetworkConfig};
+use akb_perception::pose::{FRAGMENT_SHARE, Input, MAX_DEPTH, NetworkConfig};
+use akb_vision::ObjectCloud;
 use nalgebra::{Point3, Quaternion, UnitQuaternion, Vector3};
 use rand::RngExt;
 
@@ -19,9 +20,11 @@ const FACE_DEPTH: (f64, f64) = (0.03, 0.0045);
 #[derive(Clone)]
 pub struct Sample {
     pub input: Input,
-    /// The part of each voter. All of a rigid object is its base.
+    /// The part of each voter; `None` is the background, and all of a cloud without a `truth`.
     pub labels: Vec<Option<u8>>,
     pub on_face: Vec<bool>,
+    /// Which voters lie on another open object.
+    pub strays: Vec<bool>,
     /// In metres; `None` for an object that looks rigid.
     pub truth: Option<Estimate<Support>>,
 }
@@ -29,20 +32,46 @@ pub struct Sample {
 impl Sample {
     pub fn of_scene(scene: &Scene, config: &NetworkConfig, random: &mut Random) -> Vec<Self> {
         let region = (random.random_bool(0.1) && !scene.objects.is_empty()).then(|| scene.detection(0));
+        let clouds = scene.clouds(region);
+        let sample = |cloud: &ObjectCloud| Some(Self::label(Input::new(cloud, config)?, scene));
         let mut samples = Vec::new();
-        for cloud in scene.clouds(region) {
+        for (index, cloud) in clouds.iter().enumerate() {
             // Most clouds are clutter, which is soon learnt.
             let is_clutter = cloud
                 .points
                 .iter()
                 .step_by(cloud.points.len() / 12 + 1)
                 .all(|point| scene.owner_at(&point.cast()).is_none());
-            if !is_clutter || random.random_bool(0.15) {
-                let sample = Input::new(&cloud, config).map(|input| Self::label(input, scene));
-                samples.extend(sample.filter(|sample| sample.truth.is_some() || is_clutter || random.random_bool(0.5)));
+            let Some(first) = (!is_clutter || random.random_bool(0.15)).then(|| sample(cloud)).flatten() else {
+                continue;
+            };
+            let others = [&clouds[..index], &clouds[index + 1..]].concat();
+            samples.extend(first.second_look(cloud, &others, random).and_then(|cloud| sample(&cloud)));
+            if first.truth.is_some() || is_clutter || random.random_bool(0.6) {
+                samples.push(first);
             }
         }
         samples
+    }
+
+    /// What the estimator makes of strays: a few are cut out, and a whole cloud of them is joined to its neighbour. Here it
+    /// is sometimes done without cause, as a network that errs would.
+    fn second_look(&self, cloud: &ObjectCloud, others: &[ObjectCloud], random: &mut Random) -> Option<ObjectCloud> {
+        let (share, centers) = (
+            self.strays.iter().filter(|&&is_stray| is_stray).count() as f64 / self.strays.len() as f64,
+            &self.input.centers,
+        );
+        let cut_out = |is_chosen: &dyn Fn(usize) -> bool| self.input.divide(cloud, is_chosen).into_iter().next();
+        if share > FRAGMENT_SHARE || random.random_bool(0.06) {
+            Some(cloud.joined(&others[cloud.neighbor(others)?]))
+        } else if share > MIN_PART_SHARE {
+            cut_out(&|voter| self.strays[voter])
+        } else if self.truth.is_none() && random.random_bool(0.15) {
+            let (middle, radius) = (centers.get(random.random_range(1..8))?, random.random_range(0.2..0.6));
+            cut_out(&|voter| (centers[voter] - middle).norm() < radius)
+        } else {
+            None
+        }
     }
 
     fn label(input: Input, scene: &Scene) -> Self {
@@ -59,8 +88,15 @@ impl Sample {
             let shares = |part: usize| share(&|owner| owner.object == object && usize::from(owner.part) == part);
             (size >= MIN_OBJECT_SHARE).then(|| Some((size, object, shown_parts(scene, object, shares)?)))?
         });
-        let Some((_, object, parts)) = shown.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            return Self { truth: None, labels: vec![Some(0); voters], on_face: vec![false; voters], input };
+        let shown = shown.max_by(|a, b| a.0.total_cmp(&b.0));
+        let is_stray = |(owner, _): (Owner, _)| {
+            let truth = &scene.objects[usize::from(owner.object)].estimate;
+            shown.as_ref().is_none_or(|(_, object, _)| *object != owner.object)
+                && (symmetry::always_shows(truth) || truth.joints.iter().any(|joint| joint.opening > 0.0))
+        };
+        let strays = owners.iter().map(|owner| owner.is_some_and(is_stray)).collect();
+        let Some((_, object, parts)) = shown else {
+            return Self { truth: None, labels: vec![None; voters], on_face: vec![false; voters], strays, input };
         };
         let truth = &scene.objects[usize::from(object)];
         let own = owners.iter().map(|owner| {
@@ -76,11 +112,12 @@ impl Sample {
             labels: own.clone().map(|own| Some(own?.0)).collect(),
             on_face: own.map(|own| own.is_some_and(is_on_face)).collect(),
             truth: Some(symmetry::canonical(truth.estimate.transformed(&input.to_support), truth.is_foreign)),
+            strays,
             input,
         }
     }
 
-    /// Left and right exchanged, as the camera sees them.
+    /// With x reversed.
     pub fn mirrored(mut self) -> Self {
         if self.truth.as_ref().is_some_and(symmetry::is_handed) {
             return self;

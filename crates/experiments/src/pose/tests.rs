@@ -4,12 +4,12 @@ use akb_learn::{Checkpoint, Parameters};
 use akb_perception::pose::{Head, Heads, Votes, solve};
 use anyhow::{Result, ensure};
 use nalgebra::{Isometry3, Vector3};
-use tch::{Device, Tensor};
+use tch::Device;
 
 use super::loss::targets;
 use super::sample::Sample;
 use super::*;
-use crate::supervised::{self, Run, Task};
+use crate::supervised::{self, Lesson, Run, Task};
 
 fn shipped_config() -> PoseTraining {
     read_yaml(&shipped_model("pose.yaml")).unwrap()
@@ -78,16 +78,16 @@ impl Task for Interrupted {
         self.0.checkpoint()
     }
 
-    fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>> {
+    fn lesson(&mut self, step: u64) -> Result<Lesson> {
         ensure!(step != self.1, "interrupted");
-        self.0.losses(step)
+        self.0.lesson(step)
     }
 }
 
 #[test]
 fn a_resumed_training_ends_as_an_unbroken_one() {
     let mut config = shipped_config();
-    (config.pool, config.schedule.steps, config.schedule.batch) = (32, 4, 8);
+    (config.pool, config.schedule.steps, config.schedule.batch) = (32, 4, 20);
     let folder = tempfile::tempdir().unwrap();
     let train = |name: &str, fails_at| {
         let run = Run { out: folder.path().join(name), device: Device::Cpu, save_every: Default::default() };

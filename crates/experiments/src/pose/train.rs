@@ -1,20 +1,23 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use akb_files::Version;
-use akb_geometry::seeded;
+use akb_geometry::{Random, seeded};
 use akb_learn::{Checkpoint, Parameters, training_precision};
 use akb_perception::pose::{Heads, NetworkConfig, PoseNetwork};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use rand::RngExt;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tch::{Device, Kind, Tensor};
+use tch::{Device, Kind};
 
 use super::loss::{losses, targets};
 use super::sample::Sample;
 use super::supply::OwnData;
-use crate::supervised::{self, Run, Schedule, Task};
+use crate::supervised::{self, Lesson, Run, Schedule, Task};
+
+/// A CPU learns from about this many voters at a time, whose features fit into its cache. Each thread takes its own.
+const VOTERS_AT_ONCE: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -56,11 +59,11 @@ pub struct PoseTask {
     config: PoseTraining,
     network: PoseNetwork,
     precision: Kind,
-    data: Arc<OwnData>,
-    /// The samples of the scenes up to `rendered`, and the source of the next.
+    clouds_at_once: usize,
+    data: OwnData,
+    /// The samples of the scenes up to `rendered`.
     pool: VecDeque<Vec<Sample>>,
     rendered: u64,
-    supply: Option<Box<dyn Iterator<Item = Vec<Sample>>>>,
 }
 
 impl PoseTask {
@@ -69,30 +72,39 @@ impl PoseTask {
         config.network.check().map_err(|rule| anyhow!(rule))?;
         ensure!(config.uses_per_scene > 0, "uses_per_scene must be at least 1");
         ensure!((32..=1_000_000).contains(&config.pool), "pool must be from 32 to 1000000");
+        // Threads gain more from a share of the batch each than from a share of each operation.
+        tch::set_num_threads(1);
         Ok(Self {
             config: config.clone(),
             network: PoseNetwork::new(config.network.clone(), config.seed, device),
             precision: training_precision(device),
-            data: own.into(),
+            clouds_at_once: match device {
+                Device::Cpu => (VOTERS_AT_ONCE / config.network.voters).max(1),
+                _ => config.schedule.batch,
+            },
+            data: own,
             pool: VecDeque::new(),
             rendered: 0,
-            supply: None,
         })
     }
 
     /// Takes the scenes that are due by `step`, and forgets the oldest.
-    fn refresh_pool(&mut self, step: u64) -> Result<()> {
+    fn refresh_pool(&mut self, step: u64) {
         let PoseTraining { seed, schedule, uses_per_scene, pool, network, .. } = &self.config;
         // A head start, so that the first scenes are not learnt by heart.
         let due = (pool / 32).max(32) + step * schedule.batch as u64 / uses_per_scene;
         let first = self.rendered.max(due.saturating_sub(*pool));
-        let supply = self.supply.get_or_insert_with(|| Box::new(self.data.supply(*seed, first, network)));
-        for _ in first..due {
-            self.pool.push_back(supply.next().context("the rendering of scenes has failed")?);
-        }
+        self.pool.par_extend(
+            (first as usize..due as usize).into_par_iter().map(|index| self.data.samples(*seed, index as u64, network)),
+        );
         self.pool.drain(..self.pool.len().saturating_sub(*pool as usize));
         self.rendered = due;
-        Ok(())
+    }
+
+    fn batch(&self, random: &mut Random) -> Vec<Sample> {
+        // The newer of two draws: older scenes have had their turns while the pool was small.
+        let mut newer = || random.random_range(0..self.pool.len()).max(random.random_range(0..self.pool.len()));
+        std::iter::repeat_with(|| &self.pool[newer()]).flatten().take(self.config.schedule.batch).cloned().collect()
     }
 }
 
@@ -107,23 +119,23 @@ impl Task for PoseTask {
         self.network.checkpoint()
     }
 
-    fn losses(&mut self, step: u64) -> Result<Vec<(&'static str, Tensor)>> {
-        self.refresh_pool(step)?;
+    fn lesson(&mut self, step: u64) -> Result<Lesson> {
+        self.refresh_pool(step);
         let mut random = seeded(self.config.seed, u64::MAX - step);
-        let (mut inputs, mut wanted) = (Vec::new(), Vec::new());
-        while inputs.len() < self.config.schedule.batch {
-            // The newer of two draws: older scenes have had their turns while the pool was small.
-            let scene = random.random_range(0..self.pool.len()).max(random.random_range(0..self.pool.len()));
-            for sample in self.pool[scene].iter().take(self.config.schedule.batch - inputs.len()).cloned() {
-                let sample = if random.random() { sample.mirrored() } else { sample };
-                wanted.extend(targets(&sample, &self.config.network));
-                inputs.push(sample.input);
-            }
-        }
-        if self.config.network.dropout > 0.0 {
-            tch::manual_seed(random.random::<u32>().into());
-        }
-        let votes = self.network.forward(&inputs, self.precision, true).votes;
-        Ok(losses(&votes, &wanted, &Heads::new(&self.config.network), self.config.squared_losses))
+        let (batch, seed) = (self.batch(&mut random), random.random());
+        let Self { config, network, precision, .. } = &*self;
+        let learn = |(index, samples): (usize, Vec<Sample>)| {
+            let mut random = seeded(seed, index as u64);
+            let samples: Vec<_> =
+                samples.into_iter().map(|sample| if random.random() { sample.mirrored() } else { sample }).collect();
+            let wanted: Vec<_> = samples.iter().flat_map(|sample| targets(sample, &config.network)).collect();
+            let inputs: Vec<_> = samples.into_iter().map(|sample| sample.input).collect();
+            let votes = network.forward(&inputs, *precision, Some(&mut random)).votes;
+            let losses = losses(&votes, &wanted, &Heads::new(&config.network), config.squared_losses);
+            Lesson::new(&network.parameters, &losses, inputs.len() as f64 / config.schedule.batch as f64)
+        };
+        // Summed in order, so that the result does not depend on the threads.
+        let lessons: Vec<_> = batch.into_par_iter().chunks(self.clouds_at_once).enumerate().map(learn).collect();
+        Ok(lessons.into_iter().reduce(Lesson::and).expect("a batch is not empty"))
     }
 }

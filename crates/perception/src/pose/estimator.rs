@@ -1,38 +1,31 @@
+//! From clouds to objects. A cloud may be a piece of one object or hold several, so some are looked at again.
+
 use std::path::Path;
 
-use akb_geometry::{Camera, Cloud};
 use akb_learn::CheckpointError;
-use akb_objects::Estimate;
 use akb_vision::ObjectCloud;
-use nalgebra::{DMatrixView, DVector};
-use tch::{Device, Kind, Tensor};
+use tch::Device;
 
-use super::segments::Segment;
-use super::{Input, PoseNetwork, Votes, rigid, solve};
+use super::look::Look;
+use super::{Perceived, PoseNetwork};
 
-/// A point further than this from every part's box, in metres, is shown as background.
-const LABEL_REACH: f64 = 0.02;
-/// With this share of its voters on the background, a cloud is taken apart and looked at again.
-const SHARED_CLOUD: f64 = 0.12;
+/// A voter is a stray from this probability on. It is low, because a second look costs only time.
+const STRAY: f64 = 0.3;
+/// With a greater share of strays, a cloud is a piece of something. With a smaller one than the next, they are noise.
+pub const FRAGMENT_SHARE: f64 = 0.6;
+const LEAST_STRAYS: f64 = 0.02;
+/// With this share of its voters on the background, a cloud is taken apart.
+const SHARED_CLOUD: f64 = 0.2;
 const MIN_FAINT_CONFIDENCE: f64 = 0.15;
-const MAX_PIECES: usize = 4;
+/// Two clouds are one object if it holds this share of the smaller, and keeps this share of their confidence.
+const JOINED_SHARE: f64 = 0.5;
+const JOINED_CONFIDENCE: f64 = 0.5;
 /// The confidence that a piece must gain over the whole, for the cloud to be left in pieces.
 const BETTER_APART: f64 = 0.1;
-
-/// What was made of one object.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Perceived {
-    /// Its own points, without those of a neighbour that touches it.
-    pub cloud: ObjectCloud,
-    pub estimate: Estimate<Camera>,
-    /// The part of each of the cloud's points; `None` is background.
-    pub labels: Vec<Option<u8>>,
-    /// For each part, what the physics network reads: the network's pooled features, then its fingerprint.
-    pub features: Vec<Vec<f32>>,
-}
-
-/// If much of a cloud is something else, an object comes with which points those are.
-type Look = (Perceived, Option<Vec<bool>>);
+const BETTER_CUT_OUT: f64 = 0.02;
+const MAX_PIECES: usize = 4;
+/// How often what is left of a cloud may be taken apart again.
+const MAX_CUTS: usize = 2;
 
 pub struct PoseEstimator {
     network: PoseNetwork,
@@ -54,99 +47,78 @@ impl PoseEstimator {
 
     /// The most confident come first. Clouds that are nearly empty give nothing, and faint ones only a likely joint.
     pub fn estimate(&self, clouds: &[ObjectCloud]) -> Vec<Perceived> {
-        let mut perceived: Vec<_> = self.look(clouds).into_iter().flat_map(|first| self.take_apart(first)).collect();
+        let looks = self.join_fragments(self.look(clouds.to_vec()));
+        let mut perceived: Vec<_> = looks.into_iter().flat_map(|look| self.take_apart(look, MAX_CUTS)).collect();
         perceived.retain(|one| one.estimate.confidence >= MIN_FAINT_CONFIDENCE || !one.cloud.is_faint);
         perceived.sort_by(|a, b| b.estimate.confidence.total_cmp(&a.estimate.confidence));
         perceived
     }
 
-    /// The objects in a cloud, which may hold several: by what the network calls background, or else by narrow gaps.
-    fn take_apart(&self, (first, background): Look) -> Vec<Perceived> {
-        let firsts = |clouds: &[ObjectCloud]| self.look(clouds).into_iter().map(|(found, _)| found).collect::<Vec<_>>();
-        let mut found = vec![first];
-        if let Some(background) = background {
-            let first = found.remove(0);
-            let side = |side| {
-                first.cloud.points.iter().zip(&background).filter(move |(_, is_background)| **is_background == side)
-            };
-            let [own, rest] =
-                [false, true].map(|which| first.cloud.with(side(which).map(|(point, _)| *point).collect()));
-            let labels = labels(&first.estimate, &own.points);
-            let again = firsts(std::slice::from_ref(&own))
-                .pop()
-                .filter(|again| again.estimate.confidence > first.estimate.confidence);
-            found.push(Perceived {
-                cloud: ObjectCloud { is_faint: first.cloud.is_faint, ..own },
-                ..again.unwrap_or(Perceived { labels, ..first.clone() })
-            });
-            found.extend(firsts(&[rest]));
+    fn look(&self, clouds: Vec<ObjectCloud>) -> Vec<Look> {
+        Look::at(clouds, &self.network, self.fingerprint)
+    }
+
+    fn look_at(&self, cloud: ObjectCloud) -> Option<Look> {
+        self.look(vec![cloud]).pop()
+    }
+
+    /// A door behind its cabinet is a cloud of its own, since the hinge is hidden.
+    fn join_fragments(&self, mut looks: Vec<Look>) -> Vec<Look> {
+        for index in (0..looks.len()).rev() {
+            let piece = looks.remove(index);
+            let is_fragment =
+                !piece.found.estimate.confident && piece.share(|voter| piece.strays[voter] > STRAY) > FRAGMENT_SHARE;
+            let neighbor = is_fragment.then(|| piece.found.cloud.neighbor(looks.iter().map(|look| &look.found.cloud)));
+            match neighbor.flatten().and_then(|other| Some((other, self.as_one(&piece, &looks[other])?))) {
+                Some((other, whole)) => looks[other] = whole,
+                None => looks.insert(index, piece),
+            }
         }
-        let by_gaps = |whole: Perceived| {
-            let mut pieces = if whole.estimate.confident { Vec::new() } else { whole.cloud.pieces() };
-            pieces.truncate(MAX_PIECES);
-            let pieces = if pieces.len() > 1 { firsts(&pieces) } else { Vec::new() };
-            let is_better =
-                pieces.iter().any(|piece| piece.estimate.confidence > whole.estimate.confidence + BETTER_APART);
-            if is_better { pieces } else { vec![whole] }
-        };
-        found.into_iter().flat_map(by_gaps).collect()
+        looks
     }
 
-    /// One object in each cloud.
-    fn look(&self, clouds: &[ObjectCloud]) -> Vec<Look> {
-        let config = &self.network.config;
-        let (clouds, inputs): (Vec<_>, Vec<_>) =
-            clouds.iter().filter_map(|cloud| Some((cloud, Input::new(cloud, config)?))).unzip();
-        if inputs.is_empty() {
-            return Vec::new();
+    fn as_one(&self, a: &Look, b: &Look) -> Option<Look> {
+        let smaller = std::cmp::min_by_key(&a.found.cloud, &b.found.cloud, |cloud| cloud.points.len());
+        let whole = self.look_at(a.found.cloud.joined(&b.found.cloud))?;
+        let [held, _] = whole.input.divide(smaller, |voter| !whole.is_background[voter]);
+        let holds_both = held.points.len() as f64 > JOINED_SHARE * smaller.points.len() as f64;
+        (holds_both && whole.confidence() > JOINED_CONFIDENCE * a.confidence().max(b.confidence())).then_some(whole)
+    }
+
+    /// The objects in a cloud: by what the network calls strays or background, or else by narrow gaps.
+    fn take_apart(&self, whole: Look, cuts: usize) -> Vec<Perceived> {
+        let Some(cuts) = cuts.checked_sub(1) else { return vec![whole.found] };
+        let strays = whole.share(|voter| whole.strays[voter] > STRAY);
+        let has_strays = (LEAST_STRAYS..0.95).contains(&strays);
+        if has_strays && !whole.found.estimate.confident {
+            let [cut, rest] = whole.input.divide(&whole.found.cloud, |voter| whole.strays[voter] > STRAY);
+            if let Some(cut) = self.look_at(cut).filter(|cut| cut.confidence() > whole.confidence() + BETTER_CUT_OUT) {
+                return [cut]
+                    .into_iter()
+                    .chain(self.look_at(rest))
+                    .flat_map(|look| self.take_apart(look, cuts))
+                    .collect();
+            }
         }
-        let output = tch::no_grad(|| self.network.forward(&inputs, Kind::Float, false));
-        let perceive = |(row, (cloud, input)): (i64, (&ObjectCloud, &Input))| {
-            let (values, features) = (floats(&output.votes.get(row)), floats(&output.features.get(row)));
-            let (votes, points) = (Votes::new(config, input, &values), cloud.points.transformed(&input.to_support));
-            let everything = || vec![Segment { depth: 0, weights: vec![1.0; votes.centers.len()] }];
-            let (estimate, segments) =
-                solve(&votes, &points).unwrap_or_else(|| (rigid::enclose(&points), everything()));
-            let foreign = (0..votes.centers.len()).filter(|&center| votes.depth(center).is_none()).count();
-            let is_shared = !estimate.joints.is_empty() && foreign as f64 > SHARED_CLOUD * votes.centers.len() as f64;
-            let background = is_shared
-                .then(|| points.iter().map(|point| votes.depth(votes.nearest(&point.cast())).is_none()).collect());
-            let (labels, features) =
-                (labels(&estimate, &points), segments.iter().map(|segment| self.pool(segment, &features)).collect());
-            (
-                Perceived {
-                    cloud: cloud.clone(),
-                    labels,
-                    features,
-                    estimate: estimate.transformed(&input.to_support.inverse()),
-                },
-                background,
-            )
-        };
-        (0..).zip(clouds.into_iter().zip(&inputs)).map(perceive).collect()
+        let background = whole.share(|voter| whole.is_background[voter]);
+        if background <= if has_strays { LEAST_STRAYS } else { SHARED_CLOUD } {
+            return self.split_at_gaps(whole.found);
+        }
+        let [rest, own] = whole.input.divide(&whole.found.cloud, |voter| whole.is_background[voter]);
+        let own = ObjectCloud { is_faint: whole.found.cloud.is_faint, ..own };
+        let again = self.look_at(own.clone()).filter(|again| again.confidence() > whole.confidence());
+        let mut found = self.split_at_gaps(Perceived { cloud: own, ..again.unwrap_or(whole).found });
+        found.extend(self.look_at(rest).into_iter().flat_map(|rest| self.take_apart(rest, cuts)));
+        found
     }
 
-    /// The mean features of the voters on a part.
-    fn pool(&self, Segment { weights, .. }: &Segment, features: &[f32]) -> Vec<f32> {
-        let by_voter = DMatrixView::from_slice(features, features.len() / weights.len(), weights.len());
-        let weights = DVector::from_iterator(weights.len(), weights.iter().map(|&weight| weight as f32 + 1e-6));
-        (by_voter * &weights / weights.sum()).iter().copied().chain([self.fingerprint]).collect()
+    fn split_at_gaps(&self, whole: Perceived) -> Vec<Perceived> {
+        let mut pieces = if whole.estimate.confident { Vec::new() } else { whole.cloud.pieces() };
+        pieces.truncate(MAX_PIECES);
+        let pieces = if pieces.len() > 1 { self.look(pieces) } else { Vec::new() };
+        match pieces.iter().any(|piece| piece.confidence() > whole.estimate.confidence + BETTER_APART) {
+            true => pieces.into_iter().map(|piece| piece.found).collect(),
+            false => vec![whole],
+        }
     }
-}
-
-/// Each point goes to the part whose box has the nearest surface. An open drawer lies partly within its base's box.
-pub(crate) fn labels<F>(estimate: &Estimate<F>, cloud: &Cloud<F>) -> Vec<Option<u8>> {
-    let solids: Vec<_> = estimate.parts.iter().map(|part| part.solid()).collect();
-    let label = |point: &nalgebra::Point3<f32>| {
-        let near = (0..)
-            .zip(&solids)
-            .map(|(part, solid)| (part, solid.distance(&point.cast())))
-            .filter(|(_, distance)| *distance < LABEL_REACH);
-        near.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map(|(part, _)| part)
-    };
-    cloud.iter().map(label).collect()
-}
-
-pub(crate) fn floats(tensor: &Tensor) -> Vec<f32> {
-    Vec::try_from(tensor.flatten(0, -1)).expect("a flat tensor converts to floats")
 }

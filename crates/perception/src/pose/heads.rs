@@ -7,7 +7,8 @@ use super::NetworkConfig;
 /// NOCS are coordinates in the closed object's bounding box, from -0.5 to 0.5 along each axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Head {
-    /// The background, the base, a part that moves on the base, or one that moves on such a part.
+    /// The background, the base, a part that moves on the base, or one that moves on such a part. It means nothing
+    /// if the category is rigid.
     Label,
     /// Three for each label but the background.
     Nocs,
@@ -37,6 +38,9 @@ pub enum Head {
     OnFace,
     /// The log-odds that the point's own votes on the front and the axis are right.
     Sure,
+    /// The log-odds that the point lies on an open object that the other votes are not about: a small neighbour, or a piece
+    /// whose rest is in another cloud.
+    Stray,
 }
 
 /// How many joints deep a part may be.
@@ -45,13 +49,13 @@ pub const MAX_DEPTH: usize = 2;
 /// Where each head lies in the network's output.
 #[derive(Clone, Debug)]
 pub struct Heads {
-    starts: [usize; 16],
+    starts: [usize; 17],
 }
 
 impl Heads {
     pub fn new(config: &NetworkConfig) -> Self {
         let widths =
-            [MAX_DEPTH + 2, 3 * (MAX_DEPTH + 1), 4, 1, 3, 3, config.categories.len() + 1, 2, 2, 3, 6, 1, 3, 1, 1];
+            [MAX_DEPTH + 2, 3 * (MAX_DEPTH + 1), 4, 1, 3, 3, config.categories.len() + 1, 2, 2, 3, 6, 1, 3, 1, 1, 1];
         Self { starts: std::array::from_fn(|head| widths[..head].iter().sum()) }
     }
 

@@ -4,6 +4,7 @@ use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use rand::seq::IndexedRandom;
 
 use super::NetworkConfig;
+use super::alignment::squarest_turn;
 use super::neighbors::Neighbors;
 
 /// Fewer points than this say nothing about a shape.
@@ -13,6 +14,8 @@ const MIN_POINTS: usize = 16;
 #[derive(Clone, Debug)]
 pub struct Input {
     pub to_support: Transform<Camera, Support>,
+    /// Where the camera is, in metres.
+    pub viewpoint: Point3<f32>,
     /// Metres in a unit: twice the points' root-mean-square distance from their centroid.
     pub scale: f32,
     /// The points that vote. The first of them are the fine centres, and the first of those the coarse ones.
@@ -29,14 +32,19 @@ impl Input {
         if cloud.points.len() < MIN_POINTS {
             return None;
         }
-        let to_support = support_frame(cloud);
+        let to_upright = upright_frame(cloud);
         // A fixed seed: the same cloud always gives the same estimate.
         let sample: Cloud<Camera> = cloud.points.sample(&mut seeded(0, 0), config.points).copied().collect();
-        let sample = sample.transformed(&to_support);
+        let sample = sample.transformed(&to_upright);
         let centroid = sample.centroid();
         let variance = sample.iter().map(|point| (point - centroid).norm_squared()).sum::<f32>() / sample.len() as f32;
         let scale = Some(2.0 * variance.sqrt()).filter(|scale| (1e-3..1e2).contains(scale))?;
-        let points: Vec<_> = sample.iter().map(|point| point / scale).collect();
+        let mut points: Vec<_> = sample.iter().map(|point| point / scale).collect();
+        let turn = UnitQuaternion::new(Vector3::z() * f64::from(squarest_turn(&points)));
+        let rotation = turn.cast::<f32>().to_rotation_matrix();
+        points.iter_mut().for_each(|point| *point = rotation * *point);
+        let to_support = Transform::new(turn * to_upright.isometry);
+        let viewpoint = to_support.isometry.translation.vector.cast().into();
 
         let (among_points, points) = (Neighbors::new(&points), &points);
         let chosen = among_points.spread(config.fine.centers);
@@ -50,22 +58,33 @@ impl Input {
         centers.extend(points.iter().cycle().take(config.voters - config.fine.centers));
         let groups =
             (0..config.coarse.centers).flat_map(|center| among_centers.nearest(center, config.coarse.neighbors));
-        Some(Self { to_support, scale, offsets, groups: groups.map(|index| index as u16).collect(), centers })
+        Some(Self {
+            to_support,
+            viewpoint,
+            scale,
+            offsets,
+            groups: groups.map(|index| index as u16).collect(),
+            centers,
+        })
     }
 
-    /// Left and right exchanged, as the camera sees them.
+    /// With x reversed.
     pub fn mirror(&mut self) {
-        self.centers.iter_mut().for_each(|center| center.x = -center.x);
+        self.centers.iter_mut().chain([&mut self.viewpoint]).for_each(|point| point.x = -point.x);
         self.offsets.iter_mut().for_each(|offset| offset.x = -offset.x);
     }
 
-    /// Where the camera is, in metres.
-    pub fn viewpoint(&self) -> Vector3<f32> {
-        self.to_support.isometry.translation.vector.cast()
+    /// The points of its `cloud` whose nearest voter is chosen, and then the others.
+    pub fn divide(&self, cloud: &ObjectCloud, is_chosen: impl Fn(usize) -> bool) -> [ObjectCloud; 2] {
+        let (voters, to_support) = (Neighbors::new(&self.centers), self.to_support.isometry.cast::<f32>());
+        let (chosen, others) =
+            cloud.points.iter().partition(|&point| is_chosen(voters.nearest_to(&(to_support * point / self.scale))));
+        [chosen, others].map(|points| cloud.with(Cloud::new(points)))
     }
 }
 
-fn support_frame(cloud: &ObjectCloud) -> Transform<Camera, Support> {
+/// On the support, with the camera towards -y.
+fn upright_frame(cloud: &ObjectCloud) -> Transform<Camera, Support> {
     let origin = cloud.support.project(&cloud.points.centroid()).coords.cast::<f64>();
     let up = cloud.support.normal.into_inner().cast::<f64>();
     // Straight below the camera no direction leads away from it, so the top of the image has a small say.

@@ -16,7 +16,7 @@ impl Neighbors {
         let mut gaps = vec![i32::MAX; self.coordinates[0].len()];
         let next = |&last: &usize| {
             let mut widest = 0;
-            for (gap, key) in gaps.iter_mut().zip(self.keys(last)) {
+            for (gap, key) in gaps.iter_mut().zip(self.keys(&self.point(last))) {
                 *gap = key.min(*gap);
                 widest = widest.max(*gap);
             }
@@ -27,7 +27,7 @@ impl Neighbors {
 
     /// The `count` points nearest to one of them, which repeat if there are too few.
     pub fn nearest(&self, center: usize, count: usize) -> impl Iterator<Item = usize> {
-        let mut keys: Vec<_> = self.keys(center).collect();
+        let mut keys: Vec<_> = self.keys(&self.point(center)).collect();
         if count < keys.len() {
             keys.select_nth_unstable(count);
             keys.truncate(count);
@@ -35,11 +35,19 @@ impl Neighbors {
         keys.into_iter().map(index_of).cycle().take(count)
     }
 
+    pub fn nearest_to(&self, point: &Point3<f32>) -> usize {
+        index_of(self.keys(point).fold(i32::MAX, i32::min))
+    }
+
+    fn point(&self, index: usize) -> Point3<f32> {
+        self.coordinates.each_ref().map(|values| values[index]).into()
+    }
+
     /// Integers that sort by distance from `center`, with each point's index in the low half. The bits of a positive
     /// float sort as it does, and the upper half of them is exact to under 1 %.
-    fn keys(&self, center: usize) -> impl Iterator<Item = i32> {
+    fn keys(&self, center: &Point3<f32>) -> impl Iterator<Item = i32> + use<'_> {
         let [xs, ys, zs] = &self.coordinates;
-        let [x0, y0, z0] = [xs[center], ys[center], zs[center]];
+        let [x0, y0, z0] = [center.x, center.y, center.z];
         xs.iter().zip(ys).zip(zs).enumerate().map(move |(index, ((x, y), z))| {
             let squared = (x - x0).powi(2) + (y - y0).powi(2) + (z - z0).powi(2);
             (squared.to_bits() & 0x7FFF_0000 | index as u32) as i32

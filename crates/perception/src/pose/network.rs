@@ -1,16 +1,15 @@
 use std::path::Path;
 
+use akb_geometry::Random;
 use akb_learn::{Checkpoint, CheckpointError, LayerNorm, Linear, Mlp, ParameterBuilder, Parameters, SelfAttention};
+use rand::RngExt;
 use tch::{Device, Kind, Tensor};
 
+use super::batch::{Batch, PLACE_WIDTH};
 use super::{Heads, Input, NetworkConfig, floats};
 
 const FILE_KIND: &str = "pose";
-const FILE_VERSION: u32 = 2;
-/// Brings the offsets to a centre's neighbours to about unit size.
-const OFFSET_GAIN: f32 = 10.0;
-/// A centre's position, and what is known of the whole view: its scale, and the camera's elevation and distance.
-const PLACE_WIDTH: i64 = 6;
+const FILE_VERSION: u32 = 3;
 
 /// A PointNet++: set abstractions, attention among the coarse centres, and propagation back to the voters.
 pub struct PoseNetwork {
@@ -32,6 +31,10 @@ pub struct PoseNetwork {
     to_voters: Option<Propagation>,
     heads: Linear,
 }
+
+// SAFETY: through `&self` its tensors are only read, and libtorch lets threads read and differentiate shared tensors.
+// The optimiser writes to them only between steps, when no other thread holds the network.
+unsafe impl Sync for PoseNetwork {}
 
 /// Both are `[clouds, voters, channels]`.
 pub struct Output {
@@ -79,11 +82,11 @@ impl PoseNetwork {
         let [fine, coarse, at_fine] = [&fine_widths, &coarse_widths, &to_fine].map(|widths| last(widths, 0));
         Self {
             fine: Mlp::new(b, "fine", &[&[3], &fine_widths[..]].concat()),
-            fine_place: Mlp::new(b, "fine_place", &[PLACE_WIDTH, fine, fine]),
+            fine_place: Mlp::new(b, "fine_place", &[PLACE_WIDTH as i64, fine, fine]),
             coarse_neighbor: Linear::new(b, "coarse_neighbor", fine, coarse_widths[0]),
             coarse_center: Linear::new(b, "coarse_center", fine, coarse_widths[0]),
             coarse: Mlp::new(b, "coarse", &coarse_widths),
-            coarse_place: Mlp::new(b, "coarse_place", &[PLACE_WIDTH, coarse, coarse]),
+            coarse_place: Mlp::new(b, "coarse_place", &[PLACE_WIDTH as i64, coarse, coarse]),
             attention: (0..config.attention_layers)
                 .map(|n| SelfAttention::new(b, &format!("attention.{n}"), coarse, config.attention_heads as i64))
                 .collect(),
@@ -96,7 +99,7 @@ impl PoseNetwork {
             }),
             to_fine: Propagation::new(b, "to_fine", [last(&to_coarse, coarse), fine], &to_fine),
             to_voters: (!to_voters.is_empty())
-                .then(|| Propagation::new(b, "to_voters", [at_fine, PLACE_WIDTH], &to_voters)),
+                .then(|| Propagation::new(b, "to_voters", [at_fine, PLACE_WIDTH as i64], &to_voters)),
             heads: Linear::new(b, "heads", last(&to_voters, at_fine), Heads::new(&config).width() as i64),
             parameters: builder.finish(),
             trained_on: Vec::new(),
@@ -128,12 +131,12 @@ impl PoseNetwork {
         checkpoint
     }
 
-    /// Computes in `precision`. There must be at least one input.
-    pub fn forward(&self, inputs: &[Input], precision: Kind, is_training: bool) -> Output {
+    /// Computes in `precision`. There must be at least one input. In training, `dropout` is the source of its choices.
+    pub fn forward(&self, inputs: &[Input], precision: Kind, dropout: Option<&mut Random>) -> Output {
         let Batch { offsets, places, groups } = Batch::new(inputs, &self.config, self.device);
         let [fine_centers, coarse_centers] = [&self.config.fine, &self.config.coarse].map(|level| level.centers as i64);
         let first = |tensor: &Tensor, count| tensor.narrow(1, 0, count).contiguous();
-        let positions = places.narrow(2, 0, 3);
+        let positions = places.narrow(2, 0, 3).contiguous();
         let places = places.to_kind(precision);
 
         let fine = max_over_neighbors(&self.fine.forward(&offsets.to_kind(precision)))
@@ -158,39 +161,19 @@ impl PoseNetwork {
         if let Some(to_voters) = &self.to_voters {
             features = to_voters.forward(&features, &places, |above| spread(above, self.config.voters as i64));
         }
-        Output {
-            votes: self.heads.forward(&features.dropout(self.config.dropout, is_training)).to_kind(Kind::Float),
-            features,
-        }
+        let thinned = dropout
+            .filter(|_| self.config.dropout > 0.0)
+            .map(|random| dropped_out(&features, self.config.dropout, random));
+        Output { votes: self.heads.forward(thinned.as_ref().unwrap_or(&features)).to_kind(Kind::Float), features }
     }
 }
 
-struct Batch {
-    offsets: Tensor,
-    places: Tensor,
-    /// Rows of the whole batch's fine centres.
-    groups: Tensor,
-}
-
-impl Batch {
-    fn new(inputs: &[Input], config: &NetworkConfig, device: Device) -> Self {
-        let (mut offsets, mut places, mut groups) = (Vec::<[f32; 3]>::new(), Vec::new(), Vec::new());
-        for (cloud, input) in inputs.iter().enumerate() {
-            offsets.extend(input.offsets.iter().map(|offset| <[f32; 3]>::from(offset * OFFSET_GAIN)));
-            let (size, view) = ((input.scale / 0.2).ln(), input.viewpoint());
-            let (elevation, distance) = (view.z.atan2(-view.y) - 0.8, view.norm().clamp(0.3, 1.5) - 0.8);
-            let place =
-                |at: &nalgebra::Point3<f32>| [2.0 * at.x, 2.0 * at.y, 3.0 * at.z - 1.0, size, elevation, distance];
-            places.extend(input.centers.iter().map(place));
-            groups.extend(input.groups.iter().map(|&center| (cloud * config.fine.centers) as i64 + i64::from(center)));
-        }
-        let (clouds, centers) = (inputs.len() as i64, config.fine.centers as i64);
-        Self {
-            offsets: Tensor::from_slice(offsets.as_flattened()).view([clouds, centers, -1, 3]).to(device),
-            places: Tensor::from_slice(places.as_flattened()).view([clouds, -1, PLACE_WIDTH]).to(device),
-            groups: Tensor::from_slice(&groups).to(device),
-        }
-    }
+/// Its mask does not come from libtorch's generator, which all threads share.
+fn dropped_out(features: &Tensor, share: f64, random: &mut Random) -> Tensor {
+    let kept = (1.0 - share).recip() as f32;
+    let mask: Vec<_> =
+        (0..features.numel()).map(|_| if random.random::<f32>() < share as f32 { 0.0 } else { kept }).collect();
+    features * Tensor::from_slice(&mask).view_as(features).to(features.device()).to_kind(features.kind())
 }
 
 /// From `[clouds, centres, neighbours, channels]`. Pooling is vectorised on the CPU, where `max` is not.

@@ -17,14 +17,14 @@ const FITTED_POINTS: usize = 192;
 const EXPLAINED_WITHIN: f64 = 0.008;
 pub const MIN_CONFIDENCE: f64 = 0.5;
 /// Beside a surer joint, one that is less sure than this is left out.
-const MIN_SURENESS: f64 = 0.25;
+const MIN_SURENESS: f64 = 0.2;
 
 // How far each kind of evidence is trusted, as standard deviations. Lengths are in units of the cloud's scale.
-const MATCH_DEVIATION: f64 = 0.03;
+const MATCH_DEVIATION: f64 = 0.05;
 const HINGE_DEVIATION: f64 = 0.05;
 const YAW_DEVIATION: f64 = 0.1;
-const LOG_SIZE_DEVIATION: f64 = 0.06;
-const PART_BOX_DEVIATION: f64 = 0.02;
+const LOG_SIZE_DEVIATION: f64 = 0.05;
+const PART_BOX_DEVIATION: f64 = 0.015;
 const TURN_DEVIATION: f64 = 0.08;
 const TRAVEL_DEVIATION: f64 = 0.027;
 /// In metres.
@@ -166,7 +166,7 @@ impl Problem {
     }
 
     /// From the `probability` that there is a joint, the voters' own doubts, and what the fit leaves unexplained of the
-    /// points and the votes. The weights are a logistic regression on training scenes, with 0.5 for odds of 9 to 1.
+    /// points and the votes. The weights are a logistic regression on training scenes, with 0.5 for odds of 7 to 1.
     fn confidence(&self, probability: f64, hypothesis: &Hypothesis, parts: &[PartEstimate]) -> f64 {
         let Proposal { links, matches, sureness, .. } = &self.proposal;
         let inside = |one: &&Measured| parts.iter().any(|part| part.solid().distance(&one.point) < EXPLAINED_WITHIN);

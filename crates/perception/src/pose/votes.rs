@@ -29,7 +29,7 @@ impl<'a> Votes<'a> {
             labels: values.chunks(heads.width()).map(|vote| softmax(&vote[heads.channels(Head::Label)])).collect(),
             centers: input.centers.iter().map(|center| (center * input.scale).cast()).collect(),
             scale: input.scale.into(),
-            viewpoint: input.viewpoint().cast().into(),
+            viewpoint: input.viewpoint.cast(),
             config,
             heads,
             values,
@@ -84,7 +84,7 @@ impl<'a> Votes<'a> {
 
     /// The likeliest category, and the probability that it is any at all; `None` for a rigid object.
     pub fn category(&self) -> Option<(&'a Category, f64)> {
-        let classes = self.classes(Head::Category, |center| self.on_object(center));
+        let classes = self.classes(Head::Category, |_| 1.0);
         Some((&self.config.categories[classes.rows_range(1..).imax()], 1.0 - classes[0]))
             .filter(|(_, probability)| *probability > MIN_JOINT_PROBABILITY)
     }

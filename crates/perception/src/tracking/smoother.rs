@@ -2,6 +2,9 @@ use nalgebra::SVector;
 
 /// The least share of a change that is believed, once there have been enough readings.
 const LEAST_GAIN: f64 = 0.04;
+/// The share of the belief in a motion that outlasts a reading which does not show it, unless it was only a doubt.
+const HOLD: f64 = 0.9;
+const LEAST_HELD: f64 = 0.3;
 
 /// Tells a motion from noise: a motion exceeds the noise in two readings in a row, and in the same direction.
 /// Changes are in units of the noise that is expected. A reading that jitters more than that raises the bar.
@@ -10,7 +13,7 @@ pub struct Smoother<const N: usize> {
     last_change: SVector<f64, N>,
     jitter: f64,
     /// From 0 to 1: how surely it was moving at the last reading.
-    motion: f64,
+    pub motion: f64,
 }
 
 impl<const N: usize> Default for Smoother<N> {
@@ -26,10 +29,11 @@ impl<const N: usize> Smoother<N> {
         let steady = (change.dot(&before) / size.max(1e-9)).clamp(0.0, size);
         self.count += 1.0;
         let usual = self.count.recip().max(LEAST_GAIN);
-        self.jitter += ((change - before).norm().min(4.0) - self.jitter) * usual.min(0.25);
+        self.jitter += ((change - before).norm().min(4.0) - self.jitter) * usual.min(0.25) * (1.0 - self.motion);
         // What is moving will more likely go on than stop.
         let excess = (steady / (2.5 * self.jitter).max(1.0) / (1.0 - 0.7 * self.motion)).powi(6);
-        self.motion = excess / (1.0 + excess);
+        let held = if self.motion > LEAST_HELD { HOLD * self.motion } else { 0.0 };
+        self.motion = held.max(excess / (1.0 + excess));
         // An outlier moves it no further than ordinary noise would.
         let calm = usual * ((1.0 + self.jitter) / size).min(1.0);
         calm + (1.0 - calm) * self.motion
@@ -59,5 +63,10 @@ mod tests {
         };
         assert!(errors(|_| 0.0, noise)[20..].iter().all(|&error| error < 0.2));
         assert!(errors(|frame| 1.7 * (frame - 30.0).max(0.0), |_| 0.0).iter().all(|&error| error < 1.7));
+        let moving = errors(
+            |frame| 1.7 * (frame - 30.0).max(0.0),
+            |frame| if frame > 32 { 2.0 * (f64::from(frame) * 2.4).sin() } else { 0.0 },
+        );
+        assert!(moving[33..].iter().all(|&error| error < 3.0), "a noisy motion was taken for jitter: {moving:?}");
     }
 }

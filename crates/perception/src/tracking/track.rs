@@ -5,10 +5,12 @@ use nalgebra::{Isometry3, Point3, SVector};
 
 use super::body::Body;
 use super::hinge::Sightings;
-use super::openings::{self, noise};
+use super::openings::{self, Opening};
+use super::place::Place;
 use super::smoother::Smoother;
+use super::turns::Sighting;
 use crate::Perceived;
-use crate::pose::{MIN_CONFIDENCE, labels};
+use crate::pose::MIN_CONFIDENCE;
 
 const PROBES: usize = 250;
 /// Means run over about this many frames.
@@ -19,12 +21,14 @@ const PERSISTENCE: f64 = 4.0;
 const MAX_TURN: f64 = 0.5;
 /// What noise makes of a base's pose in one frame, in metres and radians.
 const POSE_NOISE: (f64, f64) = (0.008, 0.04);
+/// A doubtful estimate of the same body still tells its openings, from this confidence on.
+const MIN_WITNESS: f64 = 0.03;
 const EXPLAINED_WITHIN: f64 = 0.01;
 
 #[derive(Default)]
 pub struct Track {
-    /// The middle of its last cloud, and that cloud's radius.
-    place: (Point3<f32>, f32),
+    /// Of its last cloud.
+    pub place: Place,
     known: Option<Known>,
 }
 
@@ -41,36 +45,32 @@ struct Known {
     exceeded: f64,
 }
 
-#[derive(Default)]
 struct JointState {
-    opening: f64,
-    /// By how much the network's opening exceeds that from the boxes alone.
-    bias: f64,
+    opening: Opening,
     seen: f64,
     sightings: Sightings,
-    opening_smoother: Smoother<1>,
-    bias_smoother: Smoother<1>,
+}
+
+impl JointState {
+    fn new(opening: f64) -> Self {
+        Self { opening: Opening::new(opening), seen: 1.0, sightings: Sightings::default() }
+    }
 }
 
 impl Track {
-    /// How far an object is from where this one was; `None` if it is too far to be the same.
-    pub fn distance(&self, object: &Perceived) -> Option<f32> {
-        let ((center, radius), (other, other_radius)) = (self.place, place(&object.cloud));
-        let distance = (center - other).norm();
-        (distance < 0.02 + 0.9 * radius.max(other_radius)).then_some(distance + (radius - other_radius).abs())
-    }
-
-    pub fn update(&mut self, object: Perceived) -> Perceived {
-        self.place = place(&object.cloud);
+    pub fn update(&mut self, Sighting { object, unchanged }: Sighting) -> Perceived {
         if let Some(known) = &mut self.known {
-            let measured = known.learn(&object);
-            let estimate = known.follow(&measured, &object.cloud);
+            let measured = if unchanged.is_none() { known.learn(&object) } else { vec![None; known.joints.len()] };
+            let mut estimate = known.follow(&measured, unchanged.as_ref().unwrap_or(&object.cloud));
+            if known.contradicted > 0.0 || !object.estimate.confident && measured.iter().all(Option::is_none) {
+                estimate.confidence *= explained(&estimate, &object.cloud).powi(2);
+            }
+            estimate.confident = estimate.confidence >= MIN_CONFIDENCE;
             if known.contradicted < known.agreed.min(PERSISTENCE) && (estimate.confident || !object.estimate.confident)
             {
-                let labels = labels(&estimate, &object.cloud.points);
                 // What the points no longer bear out is not passed on, even as a doubtful estimate.
                 return if estimate.confident {
-                    Perceived { estimate, labels, features: known.features.clone(), ..object }
+                    Perceived { estimate, features: known.features.clone(), ..object }
                 } else {
                     object
                 };
@@ -85,8 +85,7 @@ impl Track {
 
 impl Known {
     fn new(Perceived { estimate, features, .. }: &Perceived) -> Self {
-        let joints =
-            estimate.joints.iter().map(|joint| JointState { opening: joint.opening, seen: 1.0, ..Default::default() });
+        let joints = estimate.joints.iter().map(|joint| JointState::new(joint.opening));
         let (body, pose) = (Body::of(estimate), estimate.parts[0].pose);
         Self {
             body,
@@ -103,11 +102,16 @@ impl Known {
     /// Takes in a frame's own estimate, if it is of the same body. Returns the openings that it gives.
     fn learn(&mut self, Perceived { estimate, features, .. }: &Perceived) -> Vec<Option<f64>> {
         let mut measured = vec![None; self.joints.len()];
+        if estimate.confidence < MIN_WITNESS {
+            return measured;
+        }
         let (seen, pose) = (Body::of(estimate), estimate.parts[0].pose);
         let turn = pose.rotation.angle_to(&self.pose.rotation);
         let found: Vec<_> =
             seen.0.joints.iter().map(|joint| self.body.find(&seen, joint).filter(|_| turn < MAX_TURN)).collect();
         if !estimate.confident {
+            let known = estimate.joints.iter().zip(found).filter_map(|(joint, index)| Some((index?, joint.opening)));
+            known.for_each(|(index, opening)| measured[index] = Some(opening));
             return measured;
         }
         if found.iter().all(Option::is_none) {
@@ -129,7 +133,7 @@ impl Known {
             let Some(index) = index else {
                 if self.exceeded >= PERSISTENCE && joint.parent == 0 {
                     self.body.adopt(&seen, joint);
-                    self.joints.push(JointState { opening: open.opening, seen: 1.0, ..Default::default() });
+                    self.joints.push(JointState::new(open.opening));
                     self.features.push(features[joint.child].clone());
                     measured.push(Some(open.opening));
                 }
@@ -147,40 +151,19 @@ impl Known {
         measured
     }
 
-    /// Moves each joint to where the points put it. That is steadier than the network, which only corrects its drift.
+    /// Moves each joint to where the points, and the openings that were `measured`, put it.
     fn follow(&mut self, measured: &[Option<f64>], cloud: &ObjectCloud) -> Estimate<Camera> {
         let mut body = self.body.clone();
         for (joint, state) in body.0.joints.iter_mut().zip(&self.joints) {
             state.sightings.sharpen(joint, &mut body.0.parts[joint.child]);
         }
-        let (points, mut openings) =
-            (probes(cloud), self.joints.iter().map(|state| state.opening - state.bias).collect::<Vec<_>>());
-        for (index, (state, joint)) in self
-            .joints
-            .iter_mut()
-            .zip(&body.0.joints)
-            .enumerate()
-            .filter(|(_, (_, joint))| joint.kind != JointKind::Screw)
-        {
-            let noise = noise(joint.kind);
-            openings[index] = openings::fit(&body.posed(&self.pose, &openings), index, &points);
-            if let Some(seen) = measured[index] {
-                let surprise = seen - openings[index] - state.bias;
-                state.bias += surprise * state.bias_smoother.gain([surprise / (3.0 * noise)].into());
-                // The search has lost the part, which has moved fast or while it was hidden.
-                if state.bias.abs() > 6.0 * noise {
-                    (openings[index], state.bias) = (openings[index] + state.bias, 0.0);
-                }
-            }
-            let change = openings[index] + state.bias - state.opening;
-            state.opening = (state.opening + change * state.opening_smoother.gain([change / noise].into())).max(0.0);
+        let points = probes(cloud);
+        let mut fitted: Vec<_> = self.joints.iter().map(|state| state.opening.expected()).collect();
+        for (index, joint) in body.0.joints.iter().enumerate().filter(|(_, joint)| joint.kind != JointKind::Screw) {
+            fitted[index] = openings::fit(&body.posed(&self.pose, &fitted), index, &points);
+            self.joints[index].opening.update(joint.kind, fitted[index], measured[index]);
         }
-        let mut estimate = body.posed(&self.pose, &self.joints.iter().map(|state| state.opening).collect::<Vec<_>>());
-        if measured.iter().all(Option::is_none) {
-            estimate.confidence *= explained(&estimate, cloud).powi(2);
-        }
-        estimate.confident = estimate.confidence >= MIN_CONFIDENCE;
-        estimate
+        body.posed(&self.pose, &self.joints.iter().map(|state| state.opening.value).collect::<Vec<_>>())
     }
 }
 
@@ -193,14 +176,4 @@ pub fn explained(estimate: &Estimate<Camera>, cloud: &ObjectCloud) -> f64 {
 
 fn probes(cloud: &ObjectCloud) -> Vec<Point3<f64>> {
     cloud.points.iter().step_by(cloud.points.len() / PROBES + 1).map(|point| point.cast()).collect()
-}
-
-fn place(cloud: &ObjectCloud) -> (Point3<f32>, f32) {
-    let center = cloud.points.centroid();
-    (
-        center,
-        (cloud.points.iter().map(|point| (point - center).norm_squared()).sum::<f32>()
-            / cloud.points.len().max(1) as f32)
-            .sqrt(),
-    )
 }
