@@ -25,7 +25,9 @@ impl WrenchSensor {
         for pair in world.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
             let sign = f32::from(is_robots(pair.collider1)) - f32::from(is_robots(pair.collider2));
             for manifold in pair.solver_manifolds() {
-                for point in &manifold.points {
+                // The points that the solver was not given keep impulses from earlier steps.
+                for contact in &manifold.data.solver_contacts {
+                    let point = &manifold.points[contact.contact_indices()[0] as usize];
                     // Friction is kept as a vector only for the last substep, so the normal part is taken there too.
                     let data = &point.data;
                     let push = (data.warmstart_tangent_world - manifold.data.normal * data.warmstart_impulse) * sign;

@@ -3,6 +3,7 @@
 pub mod camera;
 mod contact;
 mod exercise;
+mod hull;
 mod object;
 mod physics;
 mod robot;
@@ -14,10 +15,10 @@ mod views;
 pub use exercise::Exercise;
 pub use physics::STEP_S;
 pub use robot::Embodiment;
-pub use scenario::{Scenario, Task};
+pub use scenario::{Load, MAX_BASE_SHIFT_M, Mount, Scenario, Task, Viewpoint};
 pub use scene::{Actuation, Scene, Truth};
 pub use station::Station;
-pub use views::{camera_pose, capture, overview, portraits};
+pub use views::{capture, capture_exactly, overview, portraits};
 
 #[cfg(test)]
 mod tests;

@@ -14,6 +14,9 @@ const LEAST_MOMENT: f64 = 1e-9;
 /// Per second, for a joint whose file gives none. No real joint swings for ever, and a light one that does gains energy.
 const UNSTATED_DAMPING: f64 = 10.0;
 
+/// As felt at a part's free edge.
+const ROTOR_KG: f64 = 0.3;
+
 pub(crate) struct Object {
     pub model: Model,
     /// One for each part. With the joints at zero they all have the root's frame.
@@ -83,6 +86,20 @@ impl Object {
         for ((link1, dof1, axis1), (link2, dof2, axis2), ratio, offset) in thread.into_iter().chain(mimic) {
             let (coeff, offset) = (ratio as f32, offset as f32);
             tree.add_dof_coupling(MultibodyDofCoupling { link1, dof1, axis1, link2, dof2, axis2, coeff, offset });
+        }
+    }
+
+    /// The solver does not converge on a sheet of a few grams between two heavy fingers: it creeps, or sinks in. So
+    /// each joint gets the inertia of a rotor, which weighs nothing and takes under 0.1 N at the arm's accelerations.
+    pub fn steady_for_pinching(&self, world: &mut PhysicsWorld) {
+        for (description, &dof) in self.model.joints.iter().zip(&self.joints).filter(|(joint, _)| joint.is_free()) {
+            let reach_m = 2.0
+                * (self.model.parts[description.child].bounds.center() - description.point)
+                    .cross(&description.axis)
+                    .norm();
+            let (tree, slot) = world.slot(dof);
+            tree.armature_mut()[slot] =
+                (ROTOR_KG * if description.kind == JointKind::Revolute { reach_m.powi(2) } else { 1.0 }) as f32;
         }
     }
 

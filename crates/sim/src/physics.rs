@@ -4,8 +4,14 @@ use akb_geometry::{Solid, collision_shape};
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 use rapier3d::prelude::*;
 
+use crate::hull::Hull;
+
 /// One step of the physics, and of the arm's controller.
 pub const STEP_S: f64 = 0.01;
+
+/// Of the solver, in each substep. With fewer than the second, a lid that is pinched across its rim turns in the fingers.
+pub(crate) const PASSES: usize = 4;
+pub(crate) const PINCHING_PASSES: usize = 20;
 
 pub(crate) fn empty_world() -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
@@ -17,7 +23,7 @@ pub(crate) fn empty_world() -> PhysicsWorld {
     parameters.normalized_prediction_distance = 0.004;
     parameters.normalized_max_corrective_velocity = 0.1;
     // With fewer passes, or with friction left out of one, a pinched sheet chatters and creeps through the fingers.
-    parameters.num_internal_pgs_iterations = 4;
+    parameters.num_internal_pgs_iterations = PASSES;
     parameters.num_internal_stabilization_iterations = 2;
     parameters.friction_in_bias_pass = true;
     // A recycled contact keeps its points for further than a finger travels.
@@ -38,6 +44,7 @@ pub(crate) fn moving_body() -> RigidBodyBuilder {
 
 pub(crate) fn collider(solid: &Solid) -> ColliderBuilder {
     let (pose, shape) = collision_shape(solid);
+    let shape = shape.as_convex_polyhedron().map(|hull| SharedShape::new(Hull(hull.clone()))).unwrap_or(shape);
     ColliderBuilder::new(shape).position(pose)
 }
 

@@ -8,7 +8,7 @@ use rapier3d::prelude::*;
 
 use crate::camera::ColoredSolid;
 use crate::contact::WrenchSensor;
-use crate::physics::{Articulations, Dof, STEP_S, collider, from_rapier, joint, moving_body, pose_of, to_rapier};
+use crate::physics::{Articulations, Dof, collider, from_rapier, joint, moving_body, pose_of, to_rapier};
 
 /// Rubber.
 const FINGER_FRICTION: f32 = 1.0;
@@ -121,7 +121,7 @@ impl Robot {
     }
 
     /// Sets the forces of one step towards `target`, as the compliant controller would.
-    pub fn drive(&mut self, world: &mut PhysicsWorld, target: &Target) {
+    pub fn drive(&mut self, world: &mut PhysicsWorld, target: &Target, step_s: f64) {
         let tool = self.tool(world);
         let hand = &mut world.bodies[self.hand];
         hand.reset_forces(false);
@@ -130,7 +130,7 @@ impl Robot {
             (self.setpoint, self.joint_setpoint) = (Motion::at_rest(target.command.tool), joints);
             self.hold(world, &joints);
         } else {
-            self.setpoint.follow(&target.command.tool, &tool.pose, STEP_S);
+            self.setpoint.follow(&target.command.tool, &tool.pose, step_s);
             let (force, torque) = self.setpoint.pull_on(&tool);
             hand.add_force_at_point(to_rapier(&force), to_rapier(&tool.pose.translation.vector), false);
             hand.add_torque(to_rapier(&torque), false);
@@ -139,7 +139,7 @@ impl Robot {
                 self.set_springs(world, &self.joint_setpoint, JOINT_STIFFNESS, JOINT_DAMPING);
             }
         }
-        self.move_fingers(world, target.command.gripper_width_m, target.command.grip_force_n);
+        self.move_fingers(world, [target.command.gripper_width_m, target.command.grip_force_n], step_s);
     }
 
     /// Leads the joints stiffly.
@@ -170,10 +170,10 @@ impl Robot {
         }
     }
 
-    pub fn move_fingers(&mut self, world: &mut PhysicsWorld, width_m: f64, force_n: f64) {
+    pub fn move_fingers(&mut self, world: &mut PhysicsWorld, [width_m, force_n]: [f64; 2], within_s: f64) {
         self.commanded_width_m = width_m;
         let gap_m = (width_m - self.gripper(world).0) / 2.0;
-        let speed = (gap_m / STEP_S).clamp(-FINGER_SPEED_M_PER_S, FINGER_SPEED_M_PER_S);
+        let speed = (gap_m / within_s).clamp(-FINGER_SPEED_M_PER_S, FINGER_SPEED_M_PER_S);
         for &(dof, _) in &self.fingers {
             // So much damping that a blocked finger presses with the full force.
             let motor = world.joint_mut(dof).data.set_motor_velocity(dof.axis, speed as f32, 1e5);

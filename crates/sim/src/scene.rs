@@ -1,35 +1,31 @@
 //! The table, the object and the robot.
 
 use akb_arm::{ArmState, Joints, Target};
-use akb_geometry::Solid;
-use nalgebra::Vector3;
+use akb_geometry::{Base, Solid, Transform};
+use akb_objects::Estimate;
+use nalgebra::Point3;
 use rapier3d::prelude::*;
 
 use crate::camera::ColoredSolid;
 use crate::object::Object;
-use crate::physics::{STEP_S, collider, empty_world, set_step};
+use crate::physics::{PASSES, PINCHING_PASSES, STEP_S, collider, empty_world, set_step};
 use crate::robot::Robot;
-use crate::{Embodiment, Scenario, Task};
+use crate::{Embodiment, Scenario};
 
 const TABLE_COLOR: [u8; 3] = [196, 172, 138];
+const COARSE_STEP_S: f64 = 0.02;
+const COARSE_PASSES: usize = 12;
+const OBSTACLE_COLOR: [u8; 3] = [150, 60, 60];
 
 /// What has really happened to the object. It is for judging a trial, never for acting.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Truth {
-    /// How far its joint has opened since the start, in radians or metres.
-    pub change: f64,
-    /// The share of that change which came about while the fingers pinched the moving part.
-    pub change_in_grasp: f64,
+    /// Of the scenario's joint, in radians or metres.
+    pub opening: f64,
     /// The fingers pinch the moving part now.
     pub held: bool,
+    /// Of the middle of the base, since the start.
     pub base_shift_m: f64,
-}
-
-impl Truth {
-    /// Pushing or hooking the part does not count.
-    pub fn is_success(&self, task: Task) -> bool {
-        self.change.min(self.change_in_grasp) >= task.required_change()
-    }
 }
 
 /// What a real arm's motors are told. Gravity is compensated besides.
@@ -43,33 +39,41 @@ pub struct Scene {
     robot: Robot,
     object: Object,
     state: ArmState,
-    truth: Truth,
-    start_opening: f64,
-    start_position: Vector3<f64>,
+    obstacles: Vec<Solid>,
+    joint: usize,
+    /// Of the middle of the base.
+    start: Point3<f64>,
+    is_coarse: bool,
 }
 
 impl Scene {
     pub fn new(scenario: &Scenario, embodiment: Embodiment, gripper_width_m: f64) -> Self {
+        let Scenario { model, pose, joint, clamped, obstacles, .. } = scenario;
         let mut world = empty_world();
-        world.insert_collider(collider(&table()).friction(scenario.table_friction as f32), None);
-        let object = Object::insert(&mut world, &scenario.model, &scenario.pose.isometry, &[scenario.opening], false);
-        let mut robot = Robot::insert(&mut world, embodiment, gripper_width_m);
-        let state = robot.sense(&world, 0.0);
-        Self {
-            truth: Truth::default(),
-            start_opening: scenario.opening,
-            start_position: scenario.pose.isometry.translation.vector,
-            world,
-            robot,
-            object,
-            state,
+        for solid in [&table()].into_iter().chain(obstacles) {
+            world.insert_collider(collider(solid).friction(scenario.load.table_friction as f32), None);
         }
+        let object = Object::insert(&mut world, model, &pose.isometry, &scenario.openings(), *clamped);
+        object.steady_for_pinching(&mut world);
+        let mut robot = Robot::insert(&mut world, embodiment, gripper_width_m);
+        let (state, start) = (robot.sense(&world, 0.0), pose.isometry * model.parts[0].bounds.center());
+        Self { world, robot, object, state, obstacles: obstacles.clone(), joint: *joint, start, is_coarse: false }
     }
 
-    /// Advances by [`STEP_S`], with the model of the compliant controller following `target`.
+    /// For training: longer steps with fewer substeps, which are several times as fast and let a grasp creep.
+    pub fn coarsen(&mut self) {
+        self.is_coarse = true;
+    }
+
+    pub fn step_s(&self) -> f64 {
+        if self.is_coarse { COARSE_STEP_S } else { STEP_S }
+    }
+
+    /// Advances by one step, with the model of the compliant controller following `target`.
     pub(crate) fn follow(&mut self, target: &Target) {
-        self.robot.drive(&mut self.world, target);
-        self.advance(STEP_S);
+        let step_s = self.step_s();
+        self.robot.drive(&mut self.world, target, step_s);
+        self.advance(step_s, target.command.gripper_width_m);
     }
 
     /// Advances by `step_s`, for a controller outside the simulator.
@@ -81,8 +85,8 @@ impl Scene {
                 self.robot.hold(&mut self.world, joints);
             }
         }
-        self.robot.move_fingers(&mut self.world, width_m, force_n);
-        self.advance(step_s);
+        self.robot.move_fingers(&mut self.world, [width_m, force_n], STEP_S);
+        self.advance(step_s, width_m);
     }
 
     /// The model of the controller is tuned without it.
@@ -94,20 +98,16 @@ impl Scene {
         self.state.time_s = time_s;
     }
 
-    fn advance(&mut self, step_s: f64) {
+    /// `width_m` is what the fingers were told.
+    fn advance(&mut self, step_s: f64, width_m: f64) {
         set_step(&mut self.world, step_s);
+        let (solver, is_pinching) = (&mut self.world.integration_parameters, width_m == 0.0);
+        solver.num_internal_pgs_iterations = if is_pinching { PINCHING_PASSES } else { PASSES };
+        if self.is_coarse {
+            (solver.num_solver_iterations, solver.num_internal_pgs_iterations) = (2, COARSE_PASSES);
+        }
         self.world.step();
         self.state = self.robot.sense(&self.world, self.state.time_s + step_s);
-
-        let change = self.object.opening(&self.world, 0) - self.start_opening;
-        let moving_part = self.object.bodies[self.object.model.joints[0].child];
-        let held = self.state.grasping && self.robot.fingers().all(|finger| self.presses(finger, moving_part));
-        self.truth = Truth {
-            change,
-            change_in_grasp: self.truth.change_in_grasp + if held { change - self.truth.change } else { 0.0 },
-            held,
-            base_shift_m: (self.object.pose(&self.world).translation.vector - self.start_position).norm(),
-        };
     }
 
     pub fn arm_state(&self) -> &ArmState {
@@ -119,13 +119,32 @@ impl Scene {
     }
 
     pub fn truth(&self) -> Truth {
-        self.truth
+        let Self { world, object, joint, .. } = self;
+        let moving_part = object.bodies[object.model.joints[*joint].child];
+        Truth {
+            opening: object.opening(world, *joint),
+            held: self.state.grasping && self.robot.fingers().all(|finger| self.presses(finger, moving_part)),
+            base_shift_m: (object.pose(world) * object.model.parts[0].bounds.center() - self.start).norm(),
+        }
+    }
+
+    /// What perfect perception would report.
+    pub fn true_estimate(&self) -> Estimate<Base> {
+        let Self { world, object, .. } = self;
+        let openings: Vec<_> = (0..object.joints.len()).map(|joint| object.opening(world, joint)).collect();
+        Estimate::from_model(&object.model, &Transform::new(object.pose(world)), &openings)
     }
 
     /// Everything that a camera could see.
     pub fn solids(&self) -> Vec<ColoredSolid> {
         let table = ColoredSolid { solid: table(), color: TABLE_COLOR };
-        [table].into_iter().chain(self.object.solids(&self.world)).chain(self.robot.solids(&self.world)).collect()
+        let obstacles = self.obstacles.iter().map(|solid| ColoredSolid { solid: solid.clone(), color: OBSTACLE_COLOR });
+        [table]
+            .into_iter()
+            .chain(obstacles)
+            .chain(self.object.solids(&self.world))
+            .chain(self.robot.solids(&self.world))
+            .collect()
     }
 
     fn presses(&self, body: RigidBodyHandle, other: RigidBodyHandle) -> bool {

@@ -33,7 +33,7 @@ impl Station {
         _ = self.request(&Request::Move { session: 1, answers_s: self.state().time_s, order: Order::Follow(*command) });
     }
 
-    /// Advances by [`STEP_S`](crate::STEP_S).
+    /// Advances by [`Scene::step_s`].
     pub fn step(&mut self) {
         let target = self.filter.target(self.scene.arm_state());
         self.scene.follow(&target);

@@ -5,6 +5,8 @@ use nalgebra::{Isometry3, Translation3, UnitQuaternion, Vector3};
 
 use crate::*;
 
+const AJAR_M: f64 = 0.045;
+
 fn station_at_home(task: Task, seed: u64) -> Station {
     Station::new(&Scenario::draw(task, Split::Train, seed), Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M)
 }
@@ -27,11 +29,14 @@ fn distance(from: &Isometry3<f64>, to: &Isometry3<f64>) -> f64 {
 #[test]
 fn nothing_moves_unasked() {
     for (task, seed) in Task::ALL.into_iter().flat_map(|task| (100..110).map(move |seed| (task, seed))) {
-        let mut station = station_at_home(task, seed);
+        let (mut station, start) = (station_at_home(task, seed), Scenario::draw(task, Split::Train, seed).opening);
         run(&mut station, None, 10.0);
         let truth = station.scene.truth();
         assert!((station.state().joints - home()).amax() < 1e-4);
-        assert!(truth.change.abs() < task.required_change() / 100.0 && truth.base_shift_m < 1e-3, "{seed}: {truth:?}");
+        assert!(
+            (truth.opening - start).abs() < [5e-3, 5e-4][task as usize] && truth.base_shift_m < 1e-3,
+            "{seed}: {truth:?}"
+        );
     }
 }
 
@@ -66,10 +71,11 @@ fn the_simulated_arm_brakes_when_commands_end() {
 
 /// A hand whose open fingers straddle the top of a drawer's front panel, and the same hand 10 cm further out.
 fn hand_at_a_drawer(drawer_friction_n: f64) -> (Station, Isometry3<f64>) {
-    let mut scenario = Scenario::draw(Task::Pulling, Split::Train, 100);
+    let mut scenario = Scenario { opening: AJAR_M, ..Scenario::draw(Task::Pulling, Split::Train, 100) };
     scenario.model.parts[0].physics = scenario.model.parts[0].physics.with_mass(20.0);
-    scenario.model.joints[0].friction = drawer_friction_n;
-    let corner = scenario.model.parts[1].bounds.max;
+    scenario.model.joints[scenario.joint].friction = drawer_friction_n;
+    scenario.model.joints[scenario.joint].damping = 1.0;
+    let corner = scenario.model.parts[scenario.model.joints[scenario.joint].child].bounds.max;
     let position = Translation3::new(corner.x + scenario.opening - 0.003, 0.0, corner.z - 0.003);
     let tool = scenario.pose.isometry * position * UnitQuaternion::face_towards(&-Vector3::z(), &Vector3::x());
     (Station::new(&scenario, Embodiment::FloatingHand(tool), 0.03), tool)
@@ -84,15 +90,14 @@ fn pull(drawer_friction_n: f64, gripper_width_m: f64) -> Truth {
 }
 
 #[test]
-fn only_a_pinch_counts_as_a_success() {
-    assert!(pull(2.0, 0.0).is_success(Task::Pulling));
-    let hooked = pull(2.0, 0.03);
-    assert!(hooked.change > Task::Pulling.required_change() && !hooked.is_success(Task::Pulling));
+fn only_a_pinch_counts_as_holding() {
+    let [pinched, hooked] = [0.0, 0.03].map(|width_m| pull(2.0, width_m));
+    assert!(pinched.held && !hooked.held && pinched.opening.min(hooked.opening) > AJAR_M + 0.06);
 }
 
 #[test]
 fn a_drawer_that_resists_more_than_the_leash_pulls_stays_put() {
-    assert!(pull(40.0, 0.0).change < 0.01);
+    assert!(pull(40.0, 0.0).opening < AJAR_M + 0.01);
 }
 
 #[test]

@@ -2,27 +2,46 @@
 
 use akb_geometry::{Base, Bounds, Camera, Random, Transform};
 use akb_objects::Model;
-use akb_vision::{Frame, FrameError, Intrinsics};
+use akb_vision::{DepthImage, Frame, FrameError, Intrinsics};
 use image::RgbImage;
 use image::imageops::thumbnail;
 use nalgebra::{Point3, Vector3};
 
-use crate::camera::{ColoredSolid, SensorNoise, render};
+use crate::camera::{ColoredSolid, Rendering, SensorNoise, render};
 
-/// The stand is across the table from the robot, off to the object's side: from the front an ajar lid is edge-on.
-pub fn camera_pose() -> Transform<Camera, Base> {
-    Transform::looking_at(Point3::new(0.9, -0.25, 0.66), Point3::new(0.53, 0.05, 0.08))
-}
+/// A RealSense D435 at 1280×720 sees nothing nearer.
+const BLIND_RANGE_M: f32 = 0.28;
 
 /// What the depth camera delivers of a scene's solids. It has a RealSense D435's field of view.
-pub fn capture(solids: &[ColoredSolid], with_color: bool, random: &mut Random) -> Result<Frame, FrameError> {
-    let view = render(solids, &Intrinsics::centered(640, 360, 460.0), &camera_pose());
-    SensorNoise::default().capture(&view, with_color, random)
+pub fn capture(
+    solids: &[ColoredSolid],
+    camera: &Transform<Camera, Base>,
+    with_color: bool,
+    random: &mut Random,
+) -> Result<Frame, FrameError> {
+    let view = view_from(solids, camera);
+    let depth = SensorNoise::default().measure(&view, random);
+    let meters = depth.meters().iter().map(|&depth| if depth < BLIND_RANGE_M { 0.0 } else { depth }).collect();
+    Frame::new(
+        DepthImage::new(depth.width(), depth.height(), meters),
+        view.intrinsics,
+        with_color.then(|| view.color()),
+    )
 }
 
-/// A picture of the whole arm and the object, for people.
-pub fn overview(solids: &[ColoredSolid]) -> RgbImage {
-    let onlooker = Transform::looking_at(Point3::new(1.45, -0.72, 0.68), Point3::new(0.38, 0.02, 0.3));
+/// The same, without the sensor's faults.
+pub fn capture_exactly(solids: &[ColoredSolid], camera: &Transform<Camera, Base>) -> Result<Frame, FrameError> {
+    let Rendering { intrinsics, depth, .. } = view_from(solids, camera);
+    Frame::new(DepthImage::new(intrinsics.width, intrinsics.height, depth), intrinsics, None)
+}
+
+fn view_from(solids: &[ColoredSolid], camera: &Transform<Camera, Base>) -> Rendering {
+    render(solids, &Intrinsics::centered(640, 360, 460.0), camera)
+}
+
+/// A picture of the whole arm and the object, for people. `side` is 1 from the robot's left, and -1 from its right.
+pub fn overview(solids: &[ColoredSolid], side: f64) -> RgbImage {
+    let onlooker = Transform::looking_at(Point3::new(1.45, 0.72 * side, 0.68), Point3::new(0.38, 0.0, 0.3));
     thumbnail(&render(solids, &Intrinsics::centered(960, 720, 950.0), &onlooker).color(), 480, 360)
 }
 
