@@ -26,7 +26,8 @@
         min: [0.2, -0.6, 0.02]  # m in panda_link0; the tool stays in this box
         max: [0.8, 0.6, 0.8]
         table_height: 0.0
-      table_clearance: 0.005  # m between the table and any part of the arm from its elbow on
+        # keep_out: [0.3, 0.3, 0.0, 0.4, 0.4, 1.0]  # two opposite corners of each box that the arm stays out of
+      table_clearance: 0.005  # m between the arm and the table or a keep-out box
       speed: 0.3  # m/s; it can only be lowered
       angular_speed: 0.5  # rad/s; likewise
       force: 30.0  # N on the tool, above which the arm stops

@@ -7,7 +7,7 @@ launch:
     description: Where the camera is, as `akb calibrate` wrote it. No goal is taken without it
 - arg: {name: dry_run, default: "false", description: "Show each motion in RViz, and send nothing to the robot"}
 - arg: {name: realtime, default: "true", description: Refuse to run without a real-time kernel and priority}
-- arg: {name: policy, default: tqc, description: "tqc, scripted, or the path of a policy file"}
+- arg: {name: policy, default: tqc, description: "tqc, sac, scripted, or the path of a policy file"}
 - arg: {name: camera, default: "true", description: "Open a RealSense. With false, another driver's topics are used"}
 - arg: {name: fixed_frame, default: panda_link0, description: The frame that RViz draws in}
 

@@ -3,7 +3,7 @@ launch:
 - arg:
     name: task
     default: opening
-    description: A box with a lid, or a drawer
+    description: A lid or a door, or a drawer
     choice: [{value: opening}, {value: pulling}]
 - arg: {name: seed, default: "0", description: "Chooses the object, its place and the camera's noise"}
 - arg:
@@ -11,7 +11,13 @@ launch:
     default: test
     description: No network was trained on the test objects
     choice: [{value: test}, {value: train}]
-- arg: {name: policy, default: tqc, description: "tqc, scripted, or the path of a policy file"}
+- arg:
+    name: camera
+    default: stand
+    description: On the wrist, the arm starts where it sees the object
+    choice: [{value: stand}, {value: wrist}]
+- arg: {name: clamped, default: "false", description: "Fixes the object's base to the table"}
+- arg: {name: policy, default: tqc, description: "tqc, sac, scripted, or the path of a policy file"}
 
 - include:
     file: $(find-pkg-share akbnet)/launch/perception.launch.yaml
@@ -26,6 +32,8 @@ launch:
     - {name: task, value: $(var task), type: str}
     - {name: seed, value: $(var seed)}
     - {name: split, value: $(var split), type: str}
+    - {name: camera, value: $(var camera), type: str}
+    - {name: clamped, value: $(var clamped)}
 - node:
     pkg: akbnet
     exec: policy

@@ -30,3 +30,5 @@ bool dry_run
 geometry_msgs/Point workspace_min
 geometry_msgs/Point workspace_max
 float64 table_height
+# Boxes that no moving link enters: x, y and z of two opposite corners, for each in turn.
+float64[] keep_out

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use akb_arm::{Joints, Panda, Workspace, home};
 use akb_calibration::{Mount, printed_target};
-use akb_geometry::{Random, Solid, Transform, seeded};
+use akb_geometry::{Base, Camera, Random, Solid, Transform, seeded};
 use akb_sim::camera::{ColoredSolid, SensorNoise, render};
-use akb_sim::camera_pose;
 use akb_vision::{Frame, FrameError, Intrinsics};
 use image::GrayImage;
 use image::imageops::{blur, interpolate_bilinear};
@@ -35,7 +34,10 @@ impl Card {
     /// In the base or in the hand.
     pub fn camera(&self) -> Isometry3<f64> {
         match self.mount {
-            Mount::Stand => camera_pose().isometry,
+            Mount::Stand => {
+                Transform::<Camera, Base>::looking_at(Point3::new(0.9, -0.25, 0.66), Point3::new(0.53, 0.05, 0.08))
+                    .isometry
+            }
             Mount::Hand => Isometry3::new(Vector3::new(0.06, -0.02, 0.04), Vector3::new(0.05, -0.1, FRAC_PI_2)),
         }
     }

@@ -17,7 +17,7 @@ use akb_calibration::Mount;
 use akb_geometry::Solid;
 use akb_node::Node;
 use akb_objects::Split;
-use akb_sim::{Embodiment, Scenario, Scene, Task, camera_pose, capture};
+use akb_sim::{Embodiment, Scenario, Scene, Task, capture};
 use akb_sim_node::{Pacer, SimCamera};
 use anyhow::Result;
 use nalgebra::Isometry3;
@@ -79,6 +79,8 @@ struct Snapshot<'a> {
     width: f64,
     held: bool,
     change: f64,
+    /// As `akb manipulate --to` takes it.
+    goal: String,
     success: bool,
 }
 
@@ -97,6 +99,7 @@ async fn serve(node: Node) -> Result<()> {
         scenario.model.parts[1].visuals =
             vec![akb_objects::Piece::new(block.moved(&scenario.pose.isometry.inverse()), None)];
     }
+    let stand = scenario.viewpoint.camera(&home());
     let scene_with = |joints| {
         let mut scene = Scene::new(&scenario, Embodiment::WholeArm(joints), MAX_GRIPPER_WIDTH_M);
         scene.set_joint_friction(JOINT_FRICTION_NM);
@@ -145,14 +148,14 @@ async fn serve(node: Node) -> Result<()> {
             let (solids, card) = (scene.solids(), card.clone());
             move |with_color, noise: &mut _| match card {
                 Some(card) => card.capture(solids, &state.joints, noise),
-                None => capture(&solids, with_color, noise),
+                None => capture(&solids, &stand, with_color, noise),
             }
         };
         camera.shoot(time_s, expose);
         if time_ms % SNAPSHOT_PERIOD_MS < step_ms {
             let snapshot = Snapshot {
                 address: &address,
-                camera: card.as_ref().map_or(camera_pose().isometry, Card::camera),
+                camera: card.as_ref().map_or(stand.isometry, Card::camera),
                 time_s,
                 unix_s: SystemTime::UNIX_EPOCH.elapsed()?.as_secs_f64(),
                 arm: &arm.record,
@@ -162,8 +165,9 @@ async fn serve(node: Node) -> Result<()> {
                 speed: state.tool_velocity.norm(),
                 width: state.gripper_width_m,
                 held: truth.held,
-                change: truth.change,
-                success: truth.is_success(settings.task),
+                change: truth.opening - scenario.opening,
+                goal: format!("{}{}", scenario.goal, if settings.task == Task::Opening { "rad" } else { "m" }),
+                success: scenario.is_success(&truth),
             };
             writeln!(std::io::stdout(), "{}", serde_json::to_string(&snapshot)?)?;
         }

@@ -128,7 +128,8 @@ impl Lab {
     }
 
     pub fn start_goal(&self) -> Child {
-        self.akb(&["manipulate", "--json"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+        let goal = self.now()["goal"].as_str().unwrap().to_owned();
+        self.akb(&["manipulate", "--to", &goal, "--json"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
     }
 
     pub fn goal(&self) -> Value {

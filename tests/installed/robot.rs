@@ -44,7 +44,7 @@ fn no_goal_acts_on_a_recording_that_is_stamped_with_the_present() {
     let lab = Lab::calibrated(&[]);
     let (scene, frame) = (Scenario::draw(Task::Pulling, Split::Train, 100), lab.folder.path().join("frame"));
     let solids = Scene::new(&scene, Embodiment::WholeArm(home()), 0.08).solids();
-    capture(&solids, false, &mut seeded(0, 0)).unwrap().write_folder(&frame).unwrap();
+    capture(&solids, &scene.viewpoint.camera(&home()), false, &mut seeded(0, 0)).unwrap().write_folder(&frame).unwrap();
     lab.cause(json!({"camera": false}));
     let _player =
         lab.run(installed_program("camera").args(["--ros-args", "-p", &format!("path:={}", frame.display())]));

@@ -12,7 +12,10 @@ use crate::lab::result_of;
 fn the_demo_opens_an_unseen_object_and_its_recording_plays() {
     let folder = tempfile::tempdir().unwrap();
     let outcome = json_of(akb().args(["demo", "--json", "--out"]).arg(folder.path()));
-    assert!(outcome["success"] == true && number(&outcome["change_in_grasp"]) > 30_f64.to_radians(), "{outcome}");
+    assert!(
+        outcome["success"] == true && number(&outcome["opening"]) - number(&outcome["start"]) > 45_f64.to_radians(),
+        "{outcome}"
+    );
     assert!(fs_err::read(folder.path().join("opening-0.gif")).unwrap().starts_with(b"GIF89a"));
     let recording = folder.path().join("opening-0.mcap");
     assert!(number(&rosbags("read", &recording, &[])["/joint_states"]) > 200.0);

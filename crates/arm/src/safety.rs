@@ -30,6 +30,8 @@ pub enum StopCause {
     JointLimits,
     #[error("the arm would come within {:.0} mm of the table", clearance_m * 1e3)]
     Table { clearance_m: f64 },
+    #[error("the arm would enter a keep-out box")]
+    KeepOut,
     #[error("the force on the tool is {force_n:.0} N, above the limit of {limit_n:.0} N")]
     Force { force_n: f64, limit_n: f64 },
     #[error("the fingers hold something: open them before going home")]
@@ -141,7 +143,7 @@ impl SafetyFilter {
             session: self.sessions.latest(),
             following: self.is_following(),
             stop_cause: self.stop_cause.as_ref().map(StopCause::to_string).unwrap_or_default(),
-            workspace: self.limits.workspace,
+            workspace: self.limits.workspace.clone(),
             ..ArmStatus::default()
         }
     }
@@ -189,9 +191,12 @@ impl SafetyFilter {
             return Ok(());
         }
         let joints = next.joints.or_else(|| Panda::get().reach(&next.command.tool, &state.joints));
-        let clearance_m = self.limits.workspace.table_clearance_m(&joints.ok_or(StopCause::JointLimits)?);
-        if clearance_m < self.limits.table_clearance {
+        let (joints, workspace) = (joints.ok_or(StopCause::JointLimits)?, &self.limits.workspace);
+        if workspace.table_clearance_m(&joints) < self.limits.table_clearance {
             return Err(StopCause::Table { clearance_m: self.limits.table_clearance });
+        }
+        if workspace.keep_out_clearance_m(&joints) < self.limits.table_clearance {
+            return Err(StopCause::KeepOut);
         }
         Ok(())
     }

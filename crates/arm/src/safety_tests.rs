@@ -181,3 +181,17 @@ fn limits_that_make_no_sense_are_refused() {
     let workspace = Workspace { min: [0.9, -0.6, 0.0].into(), ..default.workspace };
     assert!(SafetyLimits { workspace, ..default }.check().unwrap_err().contains("workspace.min"));
 }
+
+#[test]
+fn the_arm_stops_before_a_keep_out_box_whichever_corners_name_it() {
+    for keep_out in [[0.45, -0.1, 0.0, 0.6, 0.1, 0.5], [0.6, -0.1, 0.5, 0.45, 0.1, 0.0]] {
+        let (mut rig, mut limits) = (Rig::at(home()), SafetyLimits::default());
+        limits.workspace.keep_out = keep_out.into();
+        assert_eq!(limits.check(), Ok(()));
+        rig.filter = SafetyFilter::new(limits.clone(), &rig.state);
+        assert!(rig.pursue(1, &ahead()).contains("keep-out"));
+        assert!((0.0..0.02).contains(&limits.workspace.keep_out_clearance_m(&rig.state.joints)));
+        limits.workspace.keep_out.pop();
+        assert!(limits.check().unwrap_err().contains("six numbers"));
+    }
+}

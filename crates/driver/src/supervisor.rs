@@ -36,7 +36,7 @@ impl Supervisor {
     pub fn connect(config: DriverConfig, report: Box<dyn FnMut(Event) + Send>) -> Result<Self, DriverError> {
         let (link, hand) = (Link::connect(&config)?, Hand::connect(&config.robot_ip)?);
         let state = state::arm_state(&link.state, &hand.fingers(0.0), 0.0);
-        let (filter, clock_offset_s) = (SafetyFilter::new(config.limits, &state), clock_offset_s(&link));
+        let (filter, clock_offset_s) = (SafetyFilter::new(config.limits.clone(), &state), clock_offset_s(&link));
         Ok(Self { config, link, hand, filter, state, clock_offset_s, next_report_s: 0.0, was_following: false, report })
     }
 

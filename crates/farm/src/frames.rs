@@ -19,8 +19,6 @@ const MAX_FRAMES: usize = 1000;
 const MAX_FITTED: usize = 8;
 /// So many clouds of about the right size are tried.
 const CANDIDATES: usize = 3;
-/// What a depth reading may be off by, in metres.
-pub const DEPTH_TOLERANCE: f64 = 0.015;
 
 pub struct Recording {
     pub name: String,
@@ -62,9 +60,7 @@ impl Scene {
         let sighting = |ObjectCloud { points, support, .. }: &ObjectCloud| Sighting {
             cloud: points.iter().map(|point| point.cast()).collect(),
             support: (support.project(&points.centroid()).cast(), support.normal.into_inner().cast()),
-            is_seen_through: Box::new(|point| {
-                depth_at(&self.frame, point).is_some_and(|depth| depth > point.z + DEPTH_TOLERANCE)
-            }),
+            is_seen_through: Box::new(|point| self.frame.sees_through(point)),
         };
         let mut all: Vec<_> = self.clouds.iter().map(sighting).collect();
         all.sort_by_cached_key(|sighting| cost(sighting).to_bits());
@@ -88,12 +84,6 @@ impl Scene {
         found.sort_by_cached_key(|(posed, sighting)| rig.misfit(sighting, posed).to_bits());
         found.remove(0).0
     }
-}
-
-fn depth_at(frame: &Frame, point: &Point3<f64>) -> Option<f64> {
-    let (lens, pixel) = (frame.intrinsics(), frame.intrinsics().project(point)?.map(f64::round));
-    let is_inside = (0.0..lens.width.into()).contains(&pixel.x) && (0.0..lens.height.into()).contains(&pixel.y);
-    is_inside.then(|| frame.depth().meters()[pixel.y as usize * lens.width as usize + pixel.x as usize].into())
 }
 
 impl Draft<'_> {

@@ -15,7 +15,6 @@ use nalgebra::Isometry3;
 use serde_json::json;
 
 use crate::draft::Draft;
-use crate::frames::DEPTH_TOLERANCE;
 use crate::view::color_of;
 
 impl Draft<'_> {
@@ -103,8 +102,9 @@ fn parts_seen(model: &Model, posed: &Posed, frame: &Frame) -> Vec<Option<usize>>
     let motions: Vec<_> = model.part_motions(&posed.positions).iter().map(|motion| posed.pose * motion).collect();
     let solids: Vec<_> = ColoredSolid::of_model(model, &motions).collect();
     let view = render(&solids, frame.intrinsics(), &Transform::new(Isometry3::identity()));
-    let is_shown =
-        |own: f32, measured: f32| own.is_finite() && (measured == 0.0 || f64::from(own - measured) < DEPTH_TOLERANCE);
+    let is_shown = |own: f32, measured: f32| {
+        own.is_finite() && (measured == 0.0 || f64::from(own - measured) < akb_vision::DEPTH_TOLERANCE_M)
+    };
     let pixels = view.depth.iter().zip(frame.depth().meters()).zip(view.seen);
     pixels.map(|((&own, &measured), part)| is_shown(own, measured).then_some(part as usize)).collect()
 }

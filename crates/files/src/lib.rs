@@ -1,6 +1,7 @@
 //! Reading and writing files, and finding the ones that are installed with us.
 
 mod locations;
+mod quantity;
 mod read;
 mod version;
 mod write;
@@ -9,6 +10,7 @@ mod xml;
 use std::path::PathBuf;
 
 pub use locations::{cache_dir, code_version, share_dir, shared_data, shipped_model};
+pub use quantity::Quantity;
 pub use read::{MAX_TEXT_BYTES, digest, identify, read_bytes, read_json, read_text, read_xml, read_yaml};
 pub use version::Version;
 pub use write::{as_text, write_atomically, write_table};

@@ -147,7 +147,15 @@ mod tests {
 
     #[test]
     fn torn_checkpoint() {
-        let (_folder, path) = saved(&[0.5; 1000]);
+        let (_folder, path) = saved(&[0.5; 100_000]);
+        // A kill would leave the file as it is at that moment, so it must load at every moment.
+        std::thread::scope(|scope| {
+            let saving =
+                scope.spawn(|| (0..20).for_each(|_| Checkpoint::load(&path, "toy", 2).unwrap().save(&path).unwrap()));
+            while !saving.is_finished() {
+                Checkpoint::load(&path, "toy", 2).unwrap();
+            }
+        });
         let bytes = std::fs::read(&path).unwrap();
         std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
         assert!(refusal(&path, "toy", 2).contains("damaged"));

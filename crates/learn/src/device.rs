@@ -31,3 +31,14 @@ pub fn training_precision(device: Device) -> Kind {
     }
     Kind::Float
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn silent_cpu() {
+        assert_eq!(choose_device(false).unwrap(), Device::Cpu);
+        assert_eq!(choose_device(true).ok(), tch::Cuda::is_available().then_some(Device::Cuda(0)));
+    }
+}

@@ -1,6 +1,6 @@
 //! Each layer acts on the last dimension, and computes in the type of its input.
 
-use tch::Tensor;
+use tch::{Kind, Tensor};
 
 use crate::ParameterBuilder;
 
@@ -72,11 +72,16 @@ impl Mlp {
     }
 
     pub fn forward(&self, input: &Tensor) -> Tensor {
-        let features = self.hidden.iter().fold(input.shallow_clone(), |features, (linear, norm)| match norm {
+        self.forward_through(input, input.kind())
+    }
+
+    /// With the hidden layers alone computing in `kind`.
+    pub fn forward_through(&self, input: &Tensor, kind: Kind) -> Tensor {
+        let features = self.hidden.iter().fold(input.to_kind(kind), |features, (linear, norm)| match norm {
             Some(norm) => norm.forward(&linear.forward(&features)).relu_(),
             None => linear.forward(&features).relu_(),
         });
-        self.output.forward(&features)
+        self.output.forward(&features.to_kind(input.kind()))
     }
 }
 

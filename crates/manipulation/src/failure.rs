@@ -3,23 +3,23 @@
 pub enum Failure {
     #[error("the goal is invalid: {0}")]
     InvalidGoal(String),
-    #[error("no object with a hinge or a slide is in view")]
-    NoObject,
+    #[error("there is nothing to move: {0}")]
+    NoObject(String),
     #[error("the estimate is not confident: {0}")]
     NotConfident(String),
-    #[error("several objects could be meant, so leave only one in view: {0}")]
+    #[error("several parts could be meant, so name one with --target: {0}")]
     Ambiguous(String),
     #[error("there is nothing to pinch: {0}")]
     NoGrasp(String),
     #[error("the part, or the end of its travel, is out of the arm's reach")]
     OutOfReach,
-    #[error("the arm would come too near the object or the table on its way")]
+    #[error("the arm or the part would come too near the table, a keep-out box or something in view")]
     PathBlocked,
     #[error("the arm stopped: {0}")]
     ArmStopped(String),
     #[error("the arm did not follow its path: is something in its way?")]
     ArmStuck,
-    #[error("the policy did not get hold of the part in time")]
+    #[error("the policy did not get hold of the part, or lost it each time")]
     GraspFailed,
     #[error("the part did not move all the way in time")]
     PartStuck,
@@ -30,7 +30,7 @@ impl Failure {
     pub fn name(&self) -> &'static str {
         match self {
             Self::InvalidGoal(_) => "INVALID_GOAL",
-            Self::NoObject => "NO_OBJECT",
+            Self::NoObject(_) => "NO_OBJECT",
             Self::NotConfident(_) => "NOT_CONFIDENT",
             Self::Ambiguous(_) => "AMBIGUOUS",
             Self::NoGrasp(_) => "NO_GRASP",

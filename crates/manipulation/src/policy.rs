@@ -7,10 +7,12 @@ use akb_learn::{Checkpoint, CheckpointError};
 use nalgebra::Vector3;
 
 use crate::servo::OBSERVATION_LAYOUT;
-use crate::{ACTION_COUNT, Action, FEATURE_COUNT, Observation, PERIOD_S, TRAVEL_SCALE_M};
+use crate::{ACTION_COUNT, Action, FEATURE_COUNT, Observation, PERIOD_S};
 
 const FILE_KIND: &str = "policy";
 const FILE_VERSION: u32 = 1;
+/// The policies that ship.
+const SHIPPED: [&str; 2] = ["tqc", "sac"];
 
 pub enum Policy {
     Trained(Actor),
@@ -18,7 +20,7 @@ pub enum Policy {
 }
 
 impl Policy {
-    /// `scripted`, `tqc` for the shipped weights, or the path of others.
+    /// `scripted`, `tqc` or `sac` for shipped weights, or the path of others.
     pub fn named(name: &str) -> Result<Self, CheckpointError> {
         Self::file(name).map_or(Ok(Self::Scripted), |path| Self::load(&path))
     }
@@ -26,7 +28,7 @@ impl Policy {
     pub fn file(name: &str) -> Option<PathBuf> {
         match name {
             "scripted" => None,
-            "tqc" => Some(akb_files::shipped_model("policy.safetensors")),
+            name if SHIPPED.contains(&name) => Some(akb_files::shipped_model(&format!("{name}.safetensors"))),
             path => Some(path.into()),
         }
     }
@@ -47,7 +49,7 @@ impl Policy {
     pub fn action(&self, observation: &Observation, goal_m: f64) -> Action {
         match self {
             Self::Trained(actor) => {
-                let action = actor.best_action(&observation.features(), (goal_m / TRAVEL_SCALE_M) as f32);
+                let action = actor.best_action(&observation.features(), observation.aim(goal_m));
                 std::array::from_fn(|index| action[index])
             }
             Self::Scripted => scripted_action(observation, goal_m),
@@ -64,16 +66,23 @@ pub fn policy_checkpoint(actor: &Actor) -> Checkpoint {
     checkpoint
 }
 
-/// Goes to the estimated grasp, closes, and follows the estimated path while giving way to sideways forces.
+/// Goes to the grasp, closes, and follows the track as far as the servo's give lets it.
 pub fn scripted_action(observation: &Observation, goal_m: f64) -> Action {
-    const NEAR_M: f64 = 0.006;
-    const COMPLIANCE: f64 = 0.3;
+    const PRESS_M: f64 = 0.0015;
+    const NEAR_M: f64 = 0.004;
+    const AT_REST_M_PER_S: f64 = 0.01;
     let Observation { offset, lead, .. } = observation;
+    let back_on_course = -(offset + lead);
     let (step, close) = if observation.grasping {
-        let remaining_m = goal_m - observation.travel_m;
-        (Vector3::new(-lead.x * COMPLIANCE, remaining_m, -lead.z * COMPLIANCE), true)
+        // Pressed down a little, a light chest stays where it is.
+        let press = Vector3::y() * if observation.curvature == 0.0 { PRESS_M } else { 0.0 };
+        ((back_on_course - press).xy().push(goal_m - observation.travel_m), true)
     } else {
-        (-(offset + lead), offset.norm() < NEAR_M || (observation.closing && offset.z.abs() < NEAR_M))
+        let is_stopped = back_on_course.norm() < NEAR_M && observation.velocity.norm() < AT_REST_M_PER_S;
+        (
+            back_on_course,
+            offset.norm() < NEAR_M || (offset.norm() < 3.0 * NEAR_M && (is_stopped || observation.closing)),
+        )
     };
     let [x, y, z] = step.component_div(&observation.full_step).map(|share| share.clamp(-1.0, 1.0) as f32).into();
     [x, y, z, if close { 1.0 } else { -1.0 }]

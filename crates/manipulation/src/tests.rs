@@ -1,36 +1,24 @@
-use akb_arm::{ArmState, Workspace, home};
-use akb_geometry::{Base, Transform};
-use akb_objects::{Estimate, Family, Variety, generate};
-use nalgebra::{Isometry3, Point3, Vector3};
+//! Whole goals are tested where there is a simulator: in `akb-experiments`.
+
+use akb_objects::{JointEstimate, JointKind};
+use nalgebra::{Isometry3, Point3, UnitVector3, Vector3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
+use crate::track::Track;
 use crate::*;
 
-fn state_at_home() -> ArmState {
-    ArmState::at_rest(home())
-}
-
-/// Its front faces the robot's right.
-fn seen(family: Family, index: u64, [x, y]: [f64; 2], opening: f64) -> SeenObject {
-    let variety = Variety { smallest: [0.16, 0.16, 0.08], largest: [0.24, 0.3, 0.16], plain: true };
-    let model = generate(family, index, &variety);
-    let pose = Transform::new(Isometry3::new(Vector3::new(x, y, 0.0), Vector3::z() * -1.6));
-    let physics = model.parts.iter().map(|part| part.physics).collect();
-    SeenObject { id: 0, estimate: Estimate::<Base>::from_model(&model, &pose, &[opening]), physics }
-}
-
-fn box_at(place: [f64; 2]) -> SeenObject {
-    seen(Family::Box, 100, place, 0.6)
-}
-
-fn any_grasp() -> impl Strategy<Value = (SeenObject, Grasp)> {
-    (any::<bool>(), 100..200_u64, 1.0..2.0).prop_map(|(is_box, index, opening)| {
-        let (family, unit) = if is_box { (Family::Box, 0.5) } else { (Family::Drawer, 0.04) };
-        let object = seen(family, index, [0.5, 0.1], opening * unit);
-        let grasp = Grasp::plan(&object.estimate, &object.physics).unwrap();
-        (object, grasp)
+/// The tool is 0.1 to 0.3 m from the joint's axis.
+fn any_joint_and_tool() -> impl Strategy<Value = (JointEstimate, Isometry3<f64>)> {
+    (any::<bool>(), [-3.0..3.0, -3.0..3.0, -3.0..3.0], 0.1..0.3).prop_map(|(turns, rotation, radius_m)| {
+        let frame = Isometry3::new(Vector3::new(0.5, 0.1, 0.2), rotation.into());
+        let kind = if turns { JointKind::Revolute } else { JointKind::Prismatic };
+        let (axis, point) = (frame * Vector3::z_axis(), frame * Point3::origin());
+        (
+            JointEstimate { kind, parent: 0, child: 1, axis, point, opening: 0.3 },
+            frame * Isometry3::translation(radius_m, 0.0, 0.02),
+        )
     })
 }
 
@@ -38,85 +26,25 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn path_coordinates_undo_the_tool_pose((_, grasp) in any_grasp(), y in -0.05..0.2, xz in [-0.05..0.03, -0.05..0.03]) {
-        let coordinates = Vector3::new(xz[0], y, xz[1]);
-        let position = Point3::from(grasp.tool_at(&coordinates).translation.vector);
-        prop_assert!((grasp.coordinates_of(&position) - coordinates).norm() < 1e-9);
+    fn a_tracks_coordinates_undo_the_tool_pose(
+        (joint, tool) in any_joint_and_tool(), opens: bool, coordinates in [-0.04..0.04, -0.04..0.04, -0.05..0.25]
+    ) {
+        let (track, coordinates) = (Track::new(joint, tool, opens), Vector3::from(coordinates));
+        let position = track.tool_with(&coordinates).translation.vector.into();
+        prop_assert!((track.coordinates_of(&position) - coordinates).norm() < 1e-9);
+        prop_assert!((track.travel_at(track.opening_at(coordinates.z)) - coordinates.z).abs() < 1e-9);
+        prop_assert!((track.opening_at(0.1) > 0.3) == opens);
     }
 
     #[test]
-    fn the_open_fingers_straddle_the_part_wherever_the_joint_is((object, grasp) in any_grasp(), travel_m in 0.0..0.1) {
-        let motion = grasp.joint().motion(travel_m / grasp.travel_per_opening());
-        let (base, part) = (object.estimate.parts[0].solid(), object.estimate.parts[1].solid().moved(&motion));
-        let across = |share: f64| grasp.frame_at(travel_m) * Point3::new(0.0, share * grasp.open_width_m / 2.0, 0.0);
-        prop_assert!(part.distance(&across(1.0)) > 0.0 && base.distance(&across(-1.0)) > 0.0);
-        prop_assert!((-50..50).any(|step| part.distance(&across(f64::from(step) / 50.0)) < 0.0));
+    fn a_refit_brings_a_wrong_track_onto_the_hands_path((joint, tool) in any_joint_and_tool(), error in [-1.0..1.0, -1.0..1.0, -1.0..1.0]) {
+        let (truth, error) = (Track::new(joint.clone(), tool, true), Vector3::from(error));
+        let wrong = JointEstimate { point: joint.point + error * 0.015, axis: UnitVector3::new_normalize(*joint.axis + error.zxy() * 0.05), ..joint };
+        let wrong = Track::new(wrong, tool, true);
+        let places: Vec<_> = (0..=14).map(|step| Point3::from(truth.tool_at(0.015 * f64::from(step)).translation.vector)).collect();
+        let miss_m = |track: &Track| track.coordinates_of(&places[14]).xy().norm();
+        prop_assert!(miss_m(&wrong.refitted(&places)) < 0.001 + 0.35 * miss_m(&wrong));
     }
-}
-
-fn refusal(object: &SeenObject, change: Option<f64>) -> Option<Failure> {
-    Manipulation::plan(object, change, &state_at_home(), &Workspace::default()).err()
-}
-
-#[test]
-fn goals_that_cannot_work_are_refused_by_name() {
-    let near = box_at([0.55, 0.05]);
-    assert_eq!(refusal(&near, None), None);
-    assert_eq!(refusal(&box_at([1.1, 0.0]), None), Some(Failure::OutOfReach));
-    assert_eq!(refusal(&seen(Family::Drawer, 100, [0.55, 0.05], 0.045), Some(0.9)), Some(Failure::OutOfReach));
-    for change in [-0.5, f64::NAN, f64::INFINITY] {
-        assert!(matches!(refusal(&near, Some(change)), Some(Failure::InvalidGoal(_))));
-    }
-    for family in [Family::Box, Family::Drawer] {
-        assert!(matches!(refusal(&seen(family, 100, [0.55, 0.05], 0.0), None), Some(Failure::NoGrasp(_))));
-    }
-    let mut towering = near;
-    towering.estimate.parts[0].size.z = 1.0;
-    assert_eq!(refusal(&towering, None), Some(Failure::PathBlocked));
-}
-
-#[test]
-fn an_arm_that_does_not_move_ends_the_goal() {
-    let mut state = state_at_home();
-    let mut manipulation = Manipulation::plan(&box_at([0.55, 0.05]), None, &state, &Workspace::default()).unwrap();
-    let failure = (0..1000).find_map(|_| {
-        state.time_s += 0.02;
-        manipulation.command(&Policy::Scripted, &state).err()
-    });
-    assert_eq!(failure, Some(Failure::ArmStuck));
-}
-
-#[test]
-fn the_target_is_the_view_that_most_frames_agree_on() {
-    let select = |frames: &[Vec<SeenObject>]| select_target(frames, &state_at_home());
-    let [left, middle, right, stray] = [0.045, 0.05, 0.056, 0.3].map(|y| vec![box_at([0.55, y])]);
-    assert_eq!(select(&[left.clone(), right, middle.clone()]), Ok(middle[0].clone()));
-    assert!(select(&[stray.clone(), left.clone(), middle.clone()]).is_ok_and(|target| target != stray[0]));
-    assert!(matches!(select(&[stray.clone(), left, vec![]]), Err(Failure::NotConfident(_))));
-    assert_eq!(select(&[vec![], middle.clone(), vec![]]), Err(Failure::NoObject));
-    assert!(matches!(select(&[[middle.clone(), stray].concat()]), Err(Failure::Ambiguous(_))));
-
-    let on_the_robot = box_at([0.0, 0.0]);
-    assert_eq!(select(&[vec![on_the_robot, middle[0].clone()]]), Ok(middle[0].clone()));
-    let mut doubtful = middle;
-    doubtful[0].estimate.confident = false;
-    assert!(matches!(select(&[doubtful]), Err(Failure::NotConfident(_))));
-}
-
-#[test]
-fn only_one_lid_or_drawer_is_ever_the_target() {
-    let select = |objects: Vec<SeenObject>| select_target(&[objects], &state_at_home());
-    let drawer = seen(Family::Drawer, 100, [0.55, 0.05], 0.045);
-    let mut cutter = drawer.clone();
-    cutter.estimate.category = "cutter".into();
-    assert!(matches!(select(vec![cutter.clone()]), Err(Failure::NoGrasp(_))));
-    assert_eq!(select(vec![cutter, drawer.clone()]), Ok(drawer.clone()));
-
-    let (mut chest, open) = (drawer.clone(), drawer.estimate.joints[0].clone());
-    chest.estimate.joints.insert(0, akb_objects::JointEstimate { opening: 0.0, ..open.clone() });
-    assert_eq!(select(vec![chest.clone()]), Ok(drawer));
-    chest.estimate.joints[0] = open;
-    assert!(matches!(select(vec![chest]), Err(Failure::Ambiguous(_))));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod estimate;
 mod eval_pose;
 mod measure;
 mod models;
+mod policy;
 mod seen;
 mod train;
 

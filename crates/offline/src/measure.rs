@@ -1,11 +1,8 @@
-use akb_cli::args::TaskName;
-use akb_cli::args::offline::{BenchArgs, BenchName, EvalArgs, EvalCommand, StateName};
+use akb_cli::args::offline::{BenchArgs, BenchName, EvalArgs, EvalCommand};
 use akb_cli::output::report;
 use akb_experiments::pose::bench;
 use akb_experiments::{physics, policy, tracking};
-use akb_manipulation::Policy;
 use akb_objects::Split;
-use akb_sim::Task;
 use akb_vision::Frame;
 use anyhow::Result;
 
@@ -31,19 +28,7 @@ pub fn eval(command: &EvalCommand) -> Result<()> {
                 &args.output,
             )
         }
-        EvalCommand::Policy(args) => {
-            let state = match args.state {
-                StateName::True => policy::State::True,
-                StateName::Predicted => policy::State::Predicted(Box::new(models::both(&args.models)?)),
-            };
-            let task = match args.task {
-                TaskName::Opening => Task::Opening,
-                TaskName::Pulling => Task::Pulling,
-            };
-            let split = split(args.training_objects);
-            let seeds = args.seed.into()..u64::from(args.seed) + u64::from(args.episodes.get());
-            report(&policy::evaluate(&Policy::named(&args.policy)?, &state, task, split, seeds)?, &args.output)
-        }
+        EvalCommand::Policy(args) => crate::policy::eval(args),
     }
 }
 

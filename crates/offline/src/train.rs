@@ -1,14 +1,13 @@
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use akb_cli::args::offline::{DeviceName, TrainArgs, TrainCommand, TrainPoseArgs};
 use akb_cli::output;
 use akb_experiments::physics::PhysicsTraining;
-use akb_experiments::policy::PolicyTraining;
 use akb_experiments::pose::{OwnData, PoseTraining};
 use akb_experiments::scenes::{read_labelled_frames, read_own_objects};
 use akb_experiments::supervised::Run;
-use akb_objects::Split;
+use akb_objects::{Model, Split};
 use akb_perception::pose::PoseNetwork;
 use anyhow::Result;
 use serde::de::DeserializeOwned;
@@ -29,12 +28,7 @@ pub fn run(command: &TrainCommand) -> Result<()> {
             config.schedule.steps = args.steps.unwrap_or(config.schedule.steps);
             (config.run(&models::pose(pose.as_deref())?, &run)?, args)
         }
-        TrainCommand::Policy(args) => {
-            let (mut config, run): (PolicyTraining, _) = prepare(args, "policy.yaml")?;
-            config.seed = args.seed.unwrap_or(config.seed);
-            config.steps = args.steps.unwrap_or(config.steps);
-            (config.run(&run)?, args)
-        }
+        TrainCommand::Policy(args) => return crate::policy::train(args),
     };
     output::report(&json!({ "weights": weights }), &args.output)
 }
@@ -48,11 +42,7 @@ fn train_pose(args: &TrainPoseArgs) -> Result<PathBuf> {
     }
     config.seed = args.common.seed.unwrap_or(config.seed);
     config.schedule.steps = args.common.steps.unwrap_or(config.schedule.steps);
-    let mut objects = args.objects.as_deref().map(read_own_objects).transpose()?.unwrap_or_default();
-    // A handful of objects is meant to be learnt whole.
-    if objects.len() >= FEWEST_TO_SPLIT {
-        objects.retain(|model| Split::of(&model.name) == Split::Train);
-    }
+    let objects = own_objects(args.objects.as_deref())?;
     let frames = args.frames.as_deref().map(read_labelled_frames).transpose()?.unwrap_or_default();
     let start = args
         .from
@@ -61,7 +51,16 @@ fn train_pose(args: &TrainPoseArgs) -> Result<PathBuf> {
     config.run(OwnData { objects, frames }, start.transpose()?, &run)
 }
 
-fn prepare<Config: DeserializeOwned>(args: &TrainArgs, shipped_config: &str) -> Result<(Config, Run)> {
+pub fn own_objects(folder: Option<&Path>) -> Result<Vec<Model>> {
+    let mut objects = folder.map(read_own_objects).transpose()?.unwrap_or_default();
+    // A handful of objects is meant to be learnt whole.
+    if objects.len() >= FEWEST_TO_SPLIT {
+        objects.retain(|model| Split::of(&model.name) == Split::Train);
+    }
+    Ok(objects)
+}
+
+pub fn prepare<Config: DeserializeOwned>(args: &TrainArgs, shipped_config: &str) -> Result<(Config, Run)> {
     use_threads(args.threads)?;
     let run = Run::new(&args.out, akb_learn::choose_device(args.device == DeviceName::Cuda)?);
     Ok((akb_files::read_yaml(&models::file(args.config.as_deref(), shipped_config))?, run))

@@ -38,9 +38,10 @@ pub struct Trial {
     /// The action's name for it, and the cause in words.
     pub code: String,
     pub message: String,
-    /// These two are in radians or metres: what was asked for, and how far the hand moved the joint.
-    pub asked_change: Option<f64>,
-    pub change: Option<f64>,
+    /// These two are in radians or metres: what was asked for, and where the hand left the joint.
+    pub asked_opening: Option<f64>,
+    pub opening: Option<f64>,
+    pub attempts: u32,
     pub seconds: Option<f64>,
     /// Above the force at the start.
     pub peak_force_n: Option<f64>,

@@ -1,6 +1,10 @@
 use image::RgbImage;
+use nalgebra::Point3;
 
 use crate::{DepthImage, FrameError, Intrinsics};
+
+/// What a reading may be off by.
+pub const DEPTH_TOLERANCE_M: f64 = 0.015;
 
 /// A depth image with the intrinsics that belong to it, and perhaps a colour image that is registered to it.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +44,16 @@ impl Frame {
 
     pub fn color(&self) -> Option<&RgbImage> {
         self.color.as_ref()
+    }
+
+    /// Whether the reading in the direction of `point` lies beyond it, so that nothing can be there.
+    pub fn sees_through(&self, point: &Point3<f64>) -> bool {
+        let lens = &self.intrinsics;
+        lens.project(point).map(|pixel| pixel.map(f64::round)).is_some_and(|pixel| {
+            let is_inside = (0.0..lens.width.into()).contains(&pixel.x) && (0.0..lens.height.into()).contains(&pixel.y);
+            let index = pixel.y as usize * lens.width as usize + pixel.x as usize;
+            is_inside && f64::from(self.depth.meters()[index]) > point.z + DEPTH_TOLERANCE_M
+        })
     }
 }
 

@@ -11,7 +11,7 @@ mod projection;
 
 pub use error::FrameError;
 pub use folder::{read_png, write_png};
-pub use frame::Frame;
+pub use frame::{DEPTH_TOLERANCE_M, Frame};
 pub use images::{DepthImage, MAX_IMAGE_SIDE, RawImage, decode_color};
 pub use intrinsics::Intrinsics;
-pub use preprocess::{ObjectCloud, PixelBox, PreprocessConfig, find_objects};
+pub use preprocess::{ObjectCloud, PixelBox, PreprocessConfig, find_objects, readings, touching_groups};

@@ -21,12 +21,11 @@ pub struct ArmPublisher {
 }
 
 impl ArmPublisher {
-    /// `mounted` are further fixed links, such as a camera's.
-    pub fn new<'a>(node: &Node, mounted: impl IntoIterator<Item = Link<'a>>) -> Result<Self> {
+    pub fn new(node: &Node) -> Result<Self> {
         let description = node.publisher(&topics::ROBOT_DESCRIPTION)?;
         description.publish(&std_msgs::msg::String { data: akb_arm::URDF.into() })?;
         let transforms = Broadcaster::new(node)?;
-        transforms.publish_static(mounted.into_iter().chain(links(true, Joints::zeros(), 0.0)))?;
+        transforms.publish_static(links(true, Joints::zeros(), 0.0))?;
         let (state, joint_states) = (node.publisher(&topics::ARM_STATE)?, node.publisher(&topics::JOINT_STATES)?);
         Ok(Self {
             state,

@@ -41,6 +41,7 @@ topics! {
     INPUT_POINTS: sensor_msgs/PointCloud2 = "/akb/input_points", NEWEST;
     RECORDING: std_msgs/String = "/akb/recording", LATCHED;
 
+    READINGS: sensor_msgs/PointCloud2 = "/akb/readings", NEWEST;
     CLOUDS: akbnet_msgs/ObjectClouds = "/akb/clouds", NEWEST;
     ARTICULATION: akbnet_msgs/Articulation = "/akb/articulation", NEWEST;
     PHYSICS: akbnet_msgs/Physics = "/akb/physics", NEWEST;

@@ -25,7 +25,7 @@ async fn serve(node: Node, mut interrupt: Interrupt) -> Result<()> {
     let mut driver = Driver::start(config, move |event| _ = sender.try_send((clock.now(), event)))?;
     node.describe("protocol", driver.protocol);
 
-    let output = ArmPublisher::new(&node, [])?;
+    let output = ArmPublisher::new(&node)?;
     let mut commands = node.subscribe(&topics::ARM_COMMAND)?;
     let mut recoveries = node.ros().create_service::<Trigger::Service>(topics::RECOVER, QosProfile::default())?;
     let mut last_status = ArmStatus::default();

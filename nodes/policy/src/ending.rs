@@ -8,7 +8,7 @@ use r2r::akbnet_msgs::action::Manipulate;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Ending {
-    #[error("the joint has been opened")]
+    #[error("the joint is at its goal")]
     Succeeded,
     #[error("the goal was cancelled")]
     Cancelled,
@@ -16,7 +16,7 @@ pub enum Ending {
     DryRun,
     #[error("another goal is running")]
     Busy,
-    #[error("the policy is neither tqc, nor scripted, nor a usable file: {0}")]
+    #[error("the policy is neither tqc, sac or scripted, nor a usable file: {0}")]
     UnusablePolicy(#[from] CheckpointError),
     #[error("there are no live estimates: {0}")]
     NoPerception(String),
@@ -26,6 +26,8 @@ pub enum Ending {
     NoCalibration(#[from] CalibrationError),
     #[error("no estimate came for {0} s: perception has stopped, or the camera is too slow")]
     PerceptionLost(f64),
+    #[error("the camera has seen no object for {0} s")]
+    Blind(f64),
     #[error(transparent)]
     Arm(#[from] ArmError),
     #[error(transparent)]
@@ -49,11 +51,11 @@ impl Ending {
             Self::NoPerception(_) => code!(NO_PERCEPTION),
             Self::NoTransform(_) => code!(NO_TRANSFORM),
             Self::NoCalibration(_) => code!(NO_CALIBRATION),
-            Self::PerceptionLost(_) => code!(PERCEPTION_LOST),
+            Self::PerceptionLost(_) | Self::Blind(_) => code!(PERCEPTION_LOST),
             Self::Arm(ArmError::Unreachable(_)) => code!(NO_ARM),
             Self::Arm(ArmError::NotReady(_)) => code!(ARM_NOT_READY),
             Self::Failed(Failure::InvalidGoal(_)) => code!(INVALID_GOAL),
-            Self::Failed(Failure::NoObject) => code!(NO_OBJECT),
+            Self::Failed(Failure::NoObject(_)) => code!(NO_OBJECT),
             Self::Failed(Failure::NotConfident(_)) => code!(NOT_CONFIDENT),
             Self::Failed(Failure::Ambiguous(_)) => code!(AMBIGUOUS),
             Self::Failed(Failure::NoGrasp(_)) => code!(NO_GRASP),

@@ -98,7 +98,7 @@ async fn answer(
 
 async fn give_feedback(goal: &ActionServerGoal<Action>, progress: &RefCell<Progress>) -> Infallible {
     loop {
-        let feedback = Feedback { phase: progress.borrow().phase.into(), change: progress.borrow().result.change };
+        let feedback = Feedback { phase: progress.borrow().phase.into(), opening: progress.borrow().result.opening };
         // Feedback is a courtesy: a goal goes on without it.
         _ = goal.publish_feedback(feedback);
         tokio::time::sleep(FEEDBACK_PERIOD).await;

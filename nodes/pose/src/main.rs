@@ -1,7 +1,6 @@
 //! The pose node: object clouds become parts and joints, and markers and coloured points for RViz.
 
 mod markers;
-mod points;
 
 use std::process::ExitCode;
 
@@ -11,6 +10,8 @@ use akb_perception::{PoseEstimator, Tracked, Tracker};
 use akb_vision::ObjectCloud;
 use anyhow::Result;
 use r2r::akbnet_msgs::msg::{Articulation, ObjectClouds};
+
+const NO_PART: [u8; 3] = [150; 3];
 
 fn main() -> ExitCode {
     akb_node::run("pose", serve)
@@ -36,7 +37,8 @@ async fn serve(node: Node) -> Result<()> {
         if points.get_inter_process_subscription_count()? > 0 {
             let labelled =
                 tracked.iter().flat_map(|Tracked { object, .. }| object.cloud.points.iter().zip(object.labels()));
-            points.publish(&points::colored_by_part(header, labelled))?;
+            let color = |part: Option<u8>| part.map_or(NO_PART, |part| akb_report::part_color(part.into()));
+            points.publish(&convert::colored_cloud(header, labelled.map(|(point, part)| (point, color(part)))))?;
         }
         Ok(())
     };

@@ -19,7 +19,9 @@ pub fn markers<'a>(header: &Header, estimates: impl IntoIterator<Item = (u32, &'
     for (id, estimate) in estimates {
         markers.push(name_tag(id, estimate));
         markers.extend(estimate.parts.iter().enumerate().map(|(index, part)| part_box(part, index)));
-        markers.extend(estimate.joints.iter().flat_map(|joint| axis_and_label(joint, estimate)));
+        markers.extend(
+            (1..).zip(&estimate.joints).flat_map(|(number, joint)| axis_and_label([id, number], joint, estimate)),
+        );
     }
     for (id, marker) in (0..).zip(&mut markers) {
         (marker.header, marker.id) = (header.clone(), id);
@@ -47,7 +49,8 @@ fn part_box(part: &PartEstimate, index: usize) -> Marker {
     Marker { pose: part.pose.to_message(), scale: part.size.to_message(), color, ..blank("parts", Marker::CUBE as i32) }
 }
 
-fn axis_and_label(joint: &JointEstimate, estimate: &Estimate<Camera>) -> [Marker; 2] {
+/// The label begins with what a goal calls the joint.
+fn axis_and_label([object, number]: [u32; 2], joint: &JointEstimate, estimate: &Estimate<Camera>) -> [Marker; 2] {
     let child = &estimate.parts[joint.child];
     let extent = child.pose.inverse_transform_vector(&joint.axis).abs().dot(&child.size);
     let half = joint.axis.scale(extent * AXIS_OVERHANG / 2.0);
@@ -65,7 +68,7 @@ fn axis_and_label(joint: &JointEstimate, estimate: &Estimate<Camera>) -> [Marker
         pose: at(tip + joint.axis.scale(0.03)),
         scale: Vector3::repeat(0.03).to_message(),
         // RViz's font has no degree sign, and draws a space far too wide.
-        text: joint.opening_text().replace('°', "deg").replace(' ', "") + doubt,
+        text: format!("{object}.{number}:{}{doubt}", joint.opening_text().replace('°', "deg").replace(' ', "")),
         color,
         ..blank("openings", Marker::TEXT_VIEW_FACING as i32)
     };
@@ -130,6 +133,6 @@ mod tests {
         let [.., axis, label] = &markers[..] else { panic!("too few markers") };
         let [tail, tip] = &axis.points[..] else { panic!("an arrow has two points") };
         assert!((tip.y - 0.14).abs() < 1e-9 && (tail.y + 0.14).abs() < 1e-9 && tip.z == 0.7);
-        assert_eq!(label.text, "29deg");
+        assert_eq!(label.text, "1.1:29deg");
     }
 }

@@ -6,9 +6,9 @@ mod robot;
 use std::process::ExitCode;
 
 use akb_geometry::Cloud;
-use akb_node::convert::{FromMessage, ToMessage};
+use akb_node::convert::{self, FromMessage, ToMessage};
 use akb_node::{IntrinsicsSubscriber, Node, topics};
-use akb_vision::{Frame, PreprocessConfig, find_objects};
+use akb_vision::{Frame, FrameError, PreprocessConfig, find_objects, readings};
 use anyhow::{Result, anyhow, ensure};
 use r2r::akbnet_msgs::msg::ObjectClouds;
 use serde::{Deserialize, Serialize};
@@ -52,7 +52,7 @@ fn main() -> ExitCode {
 async fn serve(node: Node) -> Result<()> {
     let settings: Settings = node.parameters()?;
     let (mut config, robot) = (settings.config()?, Robot::new(&node)?);
-    let output = node.publisher(&topics::CLOUDS)?;
+    let (output, all_readings) = (node.publisher(&topics::CLOUDS)?, node.publisher(&topics::READINGS)?);
     let mut intrinsics = IntrinsicsSubscriber::new(&node, settings.reliable)?;
     let mut depths = node.newest(&topics::DEPTH.reliable_if(settings.reliable))?;
     let mut arrivals = Arrivals::new(settings.reliable);
@@ -67,8 +67,25 @@ async fn serve(node: Node) -> Result<()> {
             }
         };
         config.robot = robot.body(&header).await.unwrap_or_default();
-        let publish =
-            |frame| Ok(output.publish(&ObjectClouds { objects: find_objects(&frame, &config)?.to_message(), header })?);
+        // A camera that is too near to something sees nothing, and those who watch the stream must know that it lives.
+        if frame.as_ref().is_err_and(|error| matches!(error.downcast_ref(), Some(FrameError::NoDepth))) {
+            node.report(
+                output.publish(&ObjectClouds { objects: Vec::new(), header: header.clone() }).map_err(Into::into),
+            );
+        }
+        let publish = |frame| {
+            output.publish(&ObjectClouds {
+                objects: find_objects(&frame, &config)?.to_message(),
+                header: header.clone(),
+            })?;
+            if all_readings.get_inter_process_subscription_count()? > 0 {
+                all_readings.publish(&convert::colored_cloud(
+                    &header,
+                    readings(&frame).iter().map(|point| (point, [200; 3])),
+                ))?;
+            }
+            Ok(())
+        };
         node.report(frame.and_then(publish));
     }
 }

@@ -5,10 +5,10 @@ mod reports;
 use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
-use akb_arm::{MAX_GRIPPER_WIDTH_M, SafetyLimits, home};
+use akb_arm::{MAX_GRIPPER_WIDTH_M, SafetyLimits};
 use akb_node::{Node, convert, topics};
 use akb_objects::Split;
-use akb_sim::{Embodiment, STEP_S, Scenario, Scene, Station, Task, capture};
+use akb_sim::{Embodiment, Mount, STEP_S, Scenario, Scene, Station, Task, capture};
 use akb_sim_node::{Pacer, SimCamera};
 use anyhow::anyhow;
 use futures::{FutureExt, StreamExt};
@@ -28,12 +28,21 @@ struct Settings {
     task: Task,
     split: Split,
     seed: u64,
+    camera: Mount,
+    clamped: bool,
     limits: SafetyLimits,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { task: Task::Opening, split: Split::Test, seed: 0, limits: SafetyLimits::default() }
+        Self {
+            task: Task::Opening,
+            split: Split::Test,
+            seed: 0,
+            camera: Mount::Stand,
+            clamped: false,
+            limits: SafetyLimits::default(),
+        }
     }
 }
 
@@ -42,7 +51,7 @@ fn main() -> ExitCode {
 }
 
 async fn serve(node: Node) -> anyhow::Result<()> {
-    let Settings { task, split, mut seed, limits } = node.parameters()?;
+    let Settings { task, split, mut seed, camera: mount, clamped, limits } = node.parameters()?;
     limits.check().map_err(|rule| anyhow!(rule))?;
     let mut commands = node.subscribe(&topics::ARM_COMMAND)?;
     let mut resets = node.ros().create_service::<Trigger::Service>(topics::SIM_RESET, QosProfile::default())?;
@@ -50,10 +59,12 @@ async fn serve(node: Node) -> anyhow::Result<()> {
     let mut reports = Reports::new(&node)?;
     loop {
         node.describe("scene", format_args!("{} {seed}", task.name()));
-        let scenario = Scenario::draw(task, split, seed);
-        let scene = Scene::new(&scenario, Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M);
+        let mut scenario = Scenario::draw(task, split, seed);
+        (scenario.viewpoint.mount, scenario.clamped) = (mount, clamped);
+        reports.place_camera(&scenario.viewpoint)?;
+        let scene = Scene::new(&scenario, Embodiment::WholeArm(scenario.viewpoint.start()), MAX_GRIPPER_WIDTH_M);
         // From the Unix time on, so that no earlier run's commands look fresh.
-        let mut station = Station::around(scene, limits, SystemTime::UNIX_EPOCH.elapsed()?.as_secs_f64());
+        let mut station = Station::around(scene, limits.clone(), SystemTime::UNIX_EPOCH.elapsed()?.as_secs_f64());
         let reset = loop {
             pacer.wait(station.state().time_s, STEP_S * f64::from(STEPS_PER_TICK)).await;
             while let Some(command) = commands.next().now_or_never().flatten() {
@@ -67,8 +78,8 @@ async fn serve(node: Node) -> anyhow::Result<()> {
             node.report(reports.publish(&station, &scenario));
 
             let expose = || {
-                let solids = station.scene.solids();
-                move |with_color, noise: &mut _| capture(&solids, with_color, noise)
+                let (solids, pose) = (station.scene.solids(), scenario.viewpoint.camera(&station.state().joints));
+                move |with_color, noise: &mut _| capture(&solids, &pose, with_color, noise)
             };
             camera.shoot(station.state().time_s, expose);
             if let Some(reset) = resets.next().now_or_never().flatten() {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use akb_cli::args::TaskName;
+use akb_cli::args::policy::CameraPlace;
 use akb_cli::args::tools::DemoArgs;
 use akb_cli::launch::{self, Graph, PrivateDomain};
 use akb_cli::output::report;
@@ -29,9 +30,10 @@ struct Outcome {
     /// The policy node's own account.
     code: String,
     message: String,
-    /// These two are in radians or metres.
-    change: f64,
-    change_in_grasp: f64,
+    /// These three are of the joint, in radians or metres.
+    start: f64,
+    goal: f64,
+    opening: f64,
     animation: PathBuf,
     recording: PathBuf,
 }
@@ -42,8 +44,13 @@ pub fn run(args: &DemoArgs) -> Result<()> {
         // SAFETY: no other thread has been started yet.
         unsafe { std::env::set_var(name, value) };
     }
-    let arguments =
-        [("task", args.task.name().into()), ("seed", args.seed.to_string()), ("policy", args.policy.clone())];
+    let arguments = [
+        ("task", args.task.name().into()),
+        ("seed", args.seed.to_string()),
+        ("policy", args.policy.clone()),
+        ("camera", if args.scene.camera == CameraPlace::Wrist { "wrist" } else { "stand" }.into()),
+        ("clamped", args.scene.clamped.to_string()),
+    ];
     let nodes = launch::plan(&launch::find("sim")?, &arguments.map(|(name, value)| (name.into(), value)))?;
     let mut graph = Graph::start(nodes)?;
     let outcome = akb_node::run_to_end("demo", async |node, interrupt| {
@@ -54,7 +61,7 @@ pub fn run(args: &DemoArgs) -> Result<()> {
     })?;
     drop(graph);
     report(&outcome, &args.output)?;
-    ensure!(outcome.success, "the object was not opened far enough: {}", outcome.message);
+    ensure!(outcome.success, "the object did not end at its goal: {}", outcome.message);
     Ok(())
 }
 
@@ -76,20 +83,23 @@ async fn perform(args: &DemoArgs, node: &Node, mut interrupt: Interrupt) -> Resu
     let phase = RefCell::new(String::new());
     let is_moving = || !["", "perceiving"].contains(&phase.borrow().as_str());
     let opened = || {
-        let change = truths.latest().map_or(0.0, |truth| truth.change).max(0.0);
+        let opening = truths.latest().map_or(0.0, |truth| truth.opening).max(0.0);
         match args.task {
-            TaskName::Opening => format!("{:.0}°", change.to_degrees()),
-            TaskName::Pulling => format!("{:.0} mm", change * 1e3),
+            TaskName::Opening => format!("{:.0}°", opening.to_degrees()),
+            TaskName::Pulling => format!("{:.0} mm", opening * 1e3),
         }
     };
+    // The scene's goal is what a person would have typed.
+    let scene = truths.latest().context("the simulator has not told its goal")?;
+    let goal = Goal { opening: scene.goal, unit: scene.unit.clone(), ..Goal::default() };
     let result = tokio::select! {
         Err(error) = film.shoot(is_moving, || format!("{}  {}", phase.borrow(), opened())) => Err(error),
-        result = commander.pursue(Goal::default(), &mut interrupt, &phase) => result,
+        result = commander.pursue(goal, &mut interrupt, &phase) => result,
     }?;
 
     let truth = truths.latest().context("the simulator has not told the outcome")?;
     recorder.finish().await?;
-    film.finish(&if truth.success { format!("opened by {}", opened()) } else { result.code_name.clone() })
+    film.finish(&if truth.success { format!("opened to {}", opened()) } else { result.code_name.clone() })
         .save(&animation)?;
     Ok(Outcome {
         success: truth.success,
@@ -97,8 +107,9 @@ async fn perform(args: &DemoArgs, node: &Node, mut interrupt: Interrupt) -> Resu
         seed: args.seed,
         code: result.code_name,
         message: result.message,
-        change: truth.change,
-        change_in_grasp: truth.change_in_grasp,
+        start: truth.start,
+        goal: truth.goal,
+        opening: truth.opening,
         animation,
         recording,
     })

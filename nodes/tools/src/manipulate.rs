@@ -4,15 +4,17 @@ use std::time::Duration;
 
 use akb_cli::args::tools::ManipulateArgs;
 use akb_cli::output::{print, report};
+use akb_files::Quantity;
 use akb_node::{ArmClient, Interrupt, topics};
 use akb_trials::{Condition, Log, Outcome, Series, Trial, summarize, table};
 use anyhow::{Context, Result, ensure};
+use r2r::akbnet_msgs::action::Manipulate::Goal;
 use serde_json::json;
 use tokio::time::timeout;
 
 use crate::commander::Commander;
 use crate::operator::Operator;
-use crate::trial::Runner;
+use crate::trial::{Runner, for_the_node};
 use crate::{arm, service};
 
 const STOPPED: &str = "the series was stopped: the same command resumes it";
@@ -24,10 +26,13 @@ pub fn run(args: &ManipulateArgs) -> Result<()> {
     };
     let mut conditions: Vec<_> = or_blank(&args.object).into_iter().flat_map(with_each_policy).collect();
     ensure!(args.trials.is_some() || conditions.len() == 1, "comparing several policies or objects takes --trials");
-    ensure!(args.change.is_none_or(|change| change > 0.0 && change.is_finite()), "--change must be above zero");
+    let ([object, joint], (opening, unit)) =
+        (args.target.unwrap_or_default(), args.to.map(Quantity::parts).unwrap_or_default());
+    let model = args.model.as_deref().map(for_the_node).transpose()?.unwrap_or_default();
+    let goal = Goal { object, joint, opening, unit: unit.into(), model, policy: String::new() };
     akb_node::run_to_end("manipulate", async |node, mut interrupt| {
         let commander = interrupt.or(Commander::connect(&node)).await.context("interrupted")??;
-        let mut runner = Runner { node: &node, commander, log: Log::open(&args.out)?, change: args.change };
+        let mut runner = Runner { node: &node, commander, log: Log::open(&args.out)?, goal };
         let Some(rounds) = args.trials else {
             let trial = runner.run(None, conditions.remove(0), &mut interrupt).await?;
             return tell_of_trial(args, &trial, &runner.log);
@@ -97,9 +102,10 @@ impl Conductor<'_> {
 }
 
 fn tell_of_trial(args: &ManipulateArgs, trial: &Trial, log: &Log) -> Result<()> {
-    let Trial { code, message, change, seconds, peak_force_n, .. } = trial;
+    let Trial { code, message, opening, attempts, seconds, peak_force_n, .. } = trial;
     let figures = json!({
-        "success": trial.outcome == Outcome::Succeeded, "code": code, "message": message, "change": change,
+        "success": trial.outcome == Outcome::Succeeded, "code": code, "message": message, "opening": opening,
+        "attempts": attempts,
         "seconds": seconds, "peak_force_n": peak_force_n, "log": log.folder_of(trial),
     });
     report(&figures, &args.output)?;

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
 use akb_node::{Interrupt, Node, topics};
@@ -25,13 +26,18 @@ pub struct Runner<'a> {
     pub node: &'a Node,
     pub commander: Commander,
     pub log: Log,
-    pub change: Option<f64>,
+    /// But for its policy.
+    pub goal: Goal,
 }
 
 impl Runner<'_> {
     /// Whatever becomes of the goal is logged. An error means that the log cannot be written.
     pub async fn run(&mut self, round: Option<u32>, condition: Condition, interrupt: &mut Interrupt) -> Result<Trial> {
-        let goal = Goal { policy: policy_for_the_node(&condition.policy)?, change: self.change.unwrap_or(0.0) };
+        let policy = match &*condition.policy {
+            "" | "tqc" | "sac" | "scripted" => condition.policy.clone(),
+            file => for_the_node(file.as_ref())?,
+        };
+        let goal = Goal { policy, ..self.goal.clone() };
         let mut trial = self.log.begin(round, condition)?;
         let folder = self.log.folder_of(&trial);
         let recorder = record::start(self.node, &folder.join("recording.mcap"), record::SPARSE)?;
@@ -54,7 +60,7 @@ impl Runner<'_> {
         drop(pursuit);
         let start_s = forces.first().map_or(0.0, |first| first.time_s);
         forces.iter_mut().for_each(|sample| sample.time_s -= start_s);
-        trial.asked_change = self.change;
+        trial.asked_opening = (!self.goal.unit.is_empty()).then_some(self.goal.opening);
         trial.seconds = forces.last().map(|last| last.time_s);
         trial.peak_force_n = ForceSample::tared(&forces).map(|(_, force_n)| force_n).reduce(f64::max);
         self.log.save_forces(&trial, &forces)?;
@@ -64,7 +70,7 @@ impl Runner<'_> {
                 akb_files::write_atomically(&folder.join("estimate.json"), serde_json::to_string_pretty(&estimate)?)?;
                 trial.software.insert("policy".into(), result.policy);
                 (trial.outcome, trial.code, trial.message) = (outcome(result.code), result.code_name, result.message);
-                trial.change = Some(result.change);
+                (trial.opening, trial.attempts) = ((result.attempts > 0).then_some(result.opening), result.attempts);
             }
             Some(Err(error)) => (trial.code, trial.message) = ("NO_RESULT".into(), format!("{error:#}")),
             None => {}
@@ -76,11 +82,8 @@ impl Runner<'_> {
 }
 
 /// The node has another working directory.
-fn policy_for_the_node(policy: &str) -> Result<String> {
-    Ok(match policy {
-        "" | "tqc" | "scripted" => policy.into(),
-        file => std::path::absolute(file)?.display().to_string(),
-    })
+pub fn for_the_node(file: &Path) -> Result<String> {
+    Ok(std::path::absolute(file)?.display().to_string())
 }
 
 fn outcome(code: u8) -> Outcome {

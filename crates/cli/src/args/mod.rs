@@ -3,6 +3,7 @@
 pub mod annotate;
 pub mod objects;
 pub mod offline;
+pub mod policy;
 pub mod tools;
 
 use std::ffi::OsString;
@@ -84,7 +85,7 @@ pub struct OutputArgs {
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum TaskName {
-    /// Lift the lid of a box
+    /// Open a lid or a door
     Opening,
     /// Pull out a drawer
     Pulling,

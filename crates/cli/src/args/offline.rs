@@ -1,11 +1,12 @@
 //! The commands that `akb_offline` runs.
 
-use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 
-use super::{OutputArgs, TaskName};
+use super::OutputArgs;
+use super::policy::{EvalPolicyArgs, TrainPolicyArgs};
 
 #[derive(Debug, Subcommand)]
 pub enum OfflineCommand {
@@ -62,8 +63,8 @@ pub enum TrainCommand {
         #[arg(long, value_name = "FILE")]
         pose: Option<PathBuf>,
     },
-    /// Opening and pulling, with TQC and hindsight replay in the simulator
-    Policy(TrainArgs),
+    /// Opening and pulling, with TQC or SAC and hindsight replay in the simulator
+    Policy(TrainPolicyArgs),
 }
 
 #[derive(Debug, Args)]
@@ -128,38 +129,6 @@ pub enum EvalCommand {
     Physics(EvalArgs),
     /// The success of the whole simulated arm, from its home pose
     Policy(EvalPolicyArgs),
-}
-
-#[derive(Debug, Args)]
-pub struct EvalPolicyArgs {
-    #[arg(long)]
-    pub task: TaskName,
-    /// Where the policy's knowledge of the object comes from
-    #[arg(long, default_value = "predicted")]
-    pub state: StateName,
-    /// tqc, scripted, or the path of a policy file
-    #[arg(long, default_value = "tqc")]
-    pub policy: String,
-    #[arg(long, default_value = "100")]
-    pub episodes: NonZeroU32,
-    /// Of the first episode. The others follow it
-    #[arg(long, default_value_t = 0)]
-    pub seed: u32,
-    /// Use the objects that the networks were trained on, so that tuning leaves the test objects unseen
-    #[arg(long)]
-    pub training_objects: bool,
-    #[command(flatten)]
-    pub models: ModelArgs,
-    #[command(flatten)]
-    pub output: OutputArgs,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum StateName {
-    /// The simulator
-    True,
-    /// The simulated camera, through the networks
-    Predicted,
 }
 
 #[derive(Debug, Args)]

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use akb_files::Quantity;
 use clap::{Args, Subcommand, ValueEnum, value_parser};
 
+use super::policy::SceneArgs;
 use super::{OutputArgs, TaskName};
 
 #[derive(Debug, Subcommand)]
@@ -28,9 +30,11 @@ pub struct DemoArgs {
     /// Chooses the object, its place and the camera's noise
     #[arg(long, default_value_t = 0)]
     pub seed: u32,
-    /// tqc, scripted, or the path of a policy file
+    /// tqc, sac, scripted, or the path of a policy file
     #[arg(long, default_value = "tqc")]
     pub policy: String,
+    #[command(flatten)]
+    pub scene: SceneArgs,
     /// Where TASK-SEED.gif and TASK-SEED.mcap go
     #[arg(long, value_name = "DIR", default_value = "demo")]
     pub out: PathBuf,
@@ -40,7 +44,7 @@ pub struct DemoArgs {
 
 #[derive(Debug, Args)]
 pub struct ManipulateArgs {
-    /// tqc, scripted, or the path of a policy file. Repeat it to compare several [default: the graph's own]
+    /// tqc, sac, scripted, or the path of a policy file. Repeat it to compare several [default: the graph's own]
     #[arg(long)]
     pub policy: Vec<String>,
     /// Your name for what stands on the table. Repeat it to compare several
@@ -52,14 +56,26 @@ pub struct ManipulateArgs {
     /// Shuffles the order within each round of a series
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
-    /// How much further to open the joint, in radians or metres [default: 45 degrees or 0.1 m]
-    #[arg(long)]
-    pub change: Option<f64>,
+    /// The object, or its joint, by the ids that RViz shows: 2 or 2.1 [default: the only one that fits]
+    #[arg(long, value_name = "OBJECT[.JOINT]", value_parser = object_and_joint)]
+    pub target: Option<[u32; 2]>,
+    /// The opening that is wanted, such as 80deg or 12cm; 0 closes [default: a further 45 degrees or 0.1 m]
+    #[arg(long, value_name = "OPENING")]
+    pub to: Option<Quantity>,
+    /// The object's own model. It is fitted to the depth, and its joints are used
+    #[arg(long, value_name = "URDF")]
+    pub model: Option<PathBuf>,
     /// The folder of the log
     #[arg(long, value_name = "DIR", default_value = "trials")]
     pub out: PathBuf,
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+/// A joint that is left out is 0.
+fn object_and_joint(text: &str) -> Result<[u32; 2], &'static str> {
+    let (object, joint) = text.trim().split_once('.').unwrap_or((text.trim(), "0"));
+    object.parse().and_then(|object| Ok([object, joint.parse()?])).or(Err("write the ids as 2 or 2.1"))
 }
 
 #[derive(Debug, Subcommand)]
@@ -112,6 +128,7 @@ pub enum MountName {
     /// Beside the robot. The fingers hold the target
     Stand,
     /// On the robot's hand. The target lies on the table
+    #[value(alias = "wrist")]
     Hand,
 }
 

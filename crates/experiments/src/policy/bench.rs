@@ -9,8 +9,8 @@ use akb_manipulation::PERIOD_S;
 use rand::RngExt;
 use serde::Serialize;
 
-use super::environment::{HandEpisode, SHAPE};
-use super::perception_error::PerceptionError;
+use super::cases::Cases;
+use super::environment::{HandEpisode, PerceptionError, SHAPE};
 
 const DURATION: Duration = Duration::from_secs(5);
 
@@ -28,16 +28,16 @@ pub struct SimulatorSpeed {
 
 /// At the paper's shapes: three hidden layers of 256, batches of 512 and four actions. Sampling is included.
 pub fn bench_learners() -> LearnerSpeeds {
-    LearnerSpeeds {
-        sac_updates_per_s: updates_per_s(Algorithm::Sac),
-        tqc_updates_per_s: updates_per_s(Algorithm::Tqc { quantiles: 25, dropped: 2 }),
-    }
+    LearnerSpeeds { sac_updates_per_s: updates_per_s(Algorithm::Sac), tqc_updates_per_s: updates_per_s(Algorithm::TQC) }
 }
 
-/// Scripted training episodes of both tasks, with the making of each scene.
+/// Scripted training episodes of both tasks, with the making of each scene. As in training, grasps are planned once.
 pub fn bench_simulator() -> SimulatorSpeed {
-    let error = PerceptionError { angle_deg: 3.0, distance_m: 0.005 };
-    let play = |seed| Episode::play(HandEpisode::draw(seed, &error), &SHAPE, HandEpisode::scripted_action);
+    const CASES: usize = 40;
+    let (cases, error) =
+        (Cases::new(0, CASES, None), PerceptionError { angle_deg: 2.0, grasp_m: 0.0015, hinge_m: 0.006, physics: 0.7 });
+    (0..CASES as u64).for_each(|number| _ = cases.get(number));
+    let play = |seed| Episode::play(HandEpisode::draw(&cases, seed, &error), &SHAPE, HandEpisode::scripted_action);
     SimulatorSpeed { real_time: per_second(|round| play(round).steps() as f64 * PERIOD_S) }
 }
 
@@ -51,6 +51,7 @@ fn updates_per_s(algorithm: Algorithm) -> f64 {
         discount: 0.99,
         target_rate: 0.005,
         initial_temperature: 1.0,
+        imitation: 0.0,
     };
     let mut random = seeded(0, 0);
     let mut replay = Replay::new(shape, 10_000);
@@ -60,6 +61,7 @@ fn updates_per_s(algorithm: Algorithm) -> f64 {
             goal: 0.5,
             features: numbers((shape.max_steps + 1) * shape.features),
             actions: numbers(shape.max_steps * shape.actions),
+            advice: numbers(shape.max_steps * shape.actions),
             achieved: numbers(shape.max_steps).into_iter().map(Some).collect(),
             penalties: vec![0.0; shape.max_steps],
         });

@@ -3,81 +3,100 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use akb_arm::{MAX_GRIPPER_WIDTH_M, Panda, home};
-use akb_geometry::{Random, seeded};
-use akb_manipulation::{FRAMES_PER_GOAL, Policy, SeenObject};
-use akb_objects::Split;
-use akb_perception::{PhysicsEstimator, PoseEstimator};
-use akb_sim::{Embodiment, Scenario, Scene, Station, Task, camera_pose, capture};
-use akb_vision::{PreprocessConfig, find_objects};
+use akb_manipulation::Policy;
+use akb_sim::{Mount, Task, overview};
+use akb_trials::Tally;
 use anyhow::Result;
+use image::RgbImage;
 use serde::Serialize;
 
-use super::trial::attempt;
+use super::trial::Trial;
+use super::{Omissions, Record, State, Subjects};
 
-/// Where the estimate comes from.
-pub enum State {
-    True,
-    Predicted(Box<(PoseEstimator, PhysicsEstimator)>),
-}
+const MAX_PICTURES: usize = 24;
 
-impl State {
-    fn perceive(&self, scenario: &Scenario, scene: &Scene, sensor_noise: &mut Random) -> Result<Vec<SeenObject>> {
-        let Self::Predicted(estimators) = self else {
-            return Ok(vec![SeenObject {
-                id: 0,
-                estimate: scenario.true_estimate(),
-                physics: scenario.true_physics(),
-            }]);
-        };
-        let (pose, physics) = &**estimators;
-        let (arm, to_camera) = (scene.arm_state(), camera_pose().inverse().isometry);
-        let robot =
-            Panda::get().solids(&arm.joints, arm.gripper_width_m, 0).map(|solid| solid.moved(&to_camera)).collect();
-        let clouds = find_objects(
-            &capture(&scene.solids(), false, sensor_noise)?,
-            &PreprocessConfig { robot, ..Default::default() },
-        )?;
-        let objects = pose.estimate(&clouds).into_iter().map(|perceived| {
-            let physics = physics.estimate(&perceived.estimate, &perceived.features)?;
-            Ok(SeenObject { id: 0, estimate: perceived.estimate.transformed(&camera_pose()), physics })
-        });
-        objects.collect()
-    }
+pub struct Experiment<'a> {
+    pub policy: &'a Policy,
+    pub state: &'a State,
+    pub task: Task,
+    pub subjects: &'a Subjects,
+    pub clamped: bool,
+    /// Each episode starts at its goal, and the part is to be closed.
+    pub closing: bool,
+    pub mount: Mount,
+    pub without: Omissions,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Evaluation {
-    /// Judged by the object's own joint. A refusal is a failure.
+    /// A refusal is a failure.
     pub success_rate: f64,
     pub episodes: usize,
-    /// The seeds that failed, by cause.
-    pub failures: BTreeMap<&'static str, Vec<u64>>,
-    /// These two are means over the successes.
+    /// Wilson's, at 95 %.
+    pub interval: [f64; 2],
+    /// These two are by the start.
+    pub ajar: Tally,
+    pub closed: Tally,
+    pub failures: BTreeMap<&'static str, usize>,
+    /// Successes that took a second or third attempt.
+    pub retried: usize,
+    /// These three are means over the successes.
     pub seconds: Option<f64>,
+    pub peak_force_n: Option<f64>,
     pub base_shift_m: Option<f64>,
+    /// Of all episodes.
+    pub highest_force_n: f64,
+    #[serde(skip)]
+    pub records: Vec<Record>,
+    /// How the first failures ended, with captions.
+    #[serde(skip)]
+    pub pictures: Vec<(String, RgbImage)>,
 }
 
-pub fn evaluate(policy: &Policy, state: &State, task: Task, split: Split, seeds: Range<u64>) -> Result<Evaluation> {
-    let seeds: Vec<_> = seeds.collect();
-    let (mut successes, mut failures) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for &seed in akb_report::progress_bar(seeds.len() as u64, "episodes").wrap_iter(seeds.iter()) {
-        let scenario = Scenario::draw(task, split, seed);
-        let mut station = Station::new(&scenario, Embodiment::WholeArm(home()), MAX_GRIPPER_WIDTH_M);
-        let mut sensor_noise = seeded(seed, 0);
-        let frames = (0..FRAMES_PER_GOAL).map(|_| state.perceive(&scenario, &station.scene, &mut sensor_noise));
-        let frames = frames.collect::<Result<Vec<_>>>()?;
-        let outcome = attempt(&mut station, &frames, policy);
-        let scene = &station.scene;
-        if scene.truth().is_success(task) {
-            successes.push([scene.arm_state().time_s, scene.truth().base_shift_m]);
-        } else {
-            failures.entry(outcome.map_or_else(|failure| failure.name(), |()| "FELL_SHORT")).or_default().push(seed);
+impl Experiment<'_> {
+    pub fn run(&self, seeds: Range<u64>) -> Result<Evaluation> {
+        let (mut records, mut pictures) = (Vec::new(), Vec::new());
+        for seed in akb_report::progress_bar(seeds.end - seeds.start, "episodes").wrap_iter(seeds) {
+            let scenario = self.subjects.scenario(self.task, seed)?;
+            let mut scenario = if self.closing { scenario.reversed() } else { scenario };
+            (scenario.clamped, scenario.viewpoint.mount) = (self.clamped, self.mount);
+            let mut trial = Trial::new(&scenario);
+            let record = trial.run(self.policy, self.state, self.without, seed)?;
+            if !record.success && pictures.len() < MAX_PICTURES {
+                pictures.push((
+                    format!("{seed}: {}", record.cause),
+                    overview(&trial.station.scene.solids(), scenario.side()),
+                ));
+            }
+            records.push(record);
+        }
+        Ok(Evaluation::of(records, pictures))
+    }
+}
+
+impl Evaluation {
+    fn of(records: Vec<Record>, pictures: Vec<(String, RgbImage)>) -> Self {
+        let tally = |counts: fn(&&Record) -> bool| Tally::of(records.iter().filter(counts).map(|one| one.success));
+        let (all, successes) = (tally(|_| true), || records.iter().filter(|one| one.success));
+        let mean = |figure: fn(&Record) -> f64| {
+            (all.successes > 0).then(|| successes().map(figure).sum::<f64>() / all.successes as f64)
+        };
+        let mut failures = BTreeMap::new();
+        records.iter().filter(|one| !one.success).for_each(|one| *failures.entry(one.cause).or_default() += 1);
+        Self {
+            success_rate: all.successes as f64 / all.trials as f64,
+            episodes: all.trials,
+            interval: all.interval,
+            ajar: tally(|one| one.start > 0.0),
+            closed: tally(|one| one.start == 0.0),
+            failures,
+            retried: successes().filter(|one| one.attempts > 1).count(),
+            seconds: mean(|one| one.seconds),
+            peak_force_n: mean(|one| one.peak_force_n),
+            base_shift_m: mean(|one| one.base_shift_m),
+            highest_force_n: records.iter().map(|one| one.peak_force_n).fold(0.0, f64::max),
+            records,
+            pictures,
         }
     }
-    let [seconds, base_shift_m] = [0, 1].map(|column| {
-        (!successes.is_empty()).then(|| successes.iter().map(|row| row[column]).sum::<f64>() / successes.len() as f64)
-    });
-    let episodes = seeds.len();
-    Ok(Evaluation { success_rate: successes.len() as f64 / episodes as f64, episodes, failures, seconds, base_shift_m })
 }

@@ -3,20 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use akb_files::{Version, read_text};
-use akb_learn::rl::{Actor, Environment, Episode, Resumed, Trainer, TrainerConfig};
+use akb_files::Version;
+use akb_learn::Device;
+use akb_learn::rl::{Actor, Algorithm, Environment, Episode, Resumed, Trainer, TrainerConfig};
 use akb_manipulation::policy_checkpoint;
-use akb_report::{Curve, plot_curves};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::environment::{HandEpisode, SHAPE};
-use super::perception_error::PerceptionError;
+use super::Subjects;
+use super::cases::Cases;
+use super::curves::{self, Validation};
+use super::environment::{HandEpisode, PerceptionError, SHAPE};
 use crate::supervised::Run;
 
 /// Validation takes the scenario seeds from here on, and each training seed has a range of its own beyond them.
 const FIRST_VALIDATION_SEED: u64 = 1_000_000;
 const SEEDS_PER_RUN: u64 = 1 << 32;
+const MAX_CASES: usize = 100_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,33 +30,49 @@ pub struct PolicyTraining {
     pub steps: u64,
     /// Steps between two validations, each of which is followed by a checkpoint.
     pub validate_every: u64,
-    pub validation_episodes: u64,
+    pub validation_episodes: usize,
+    /// How many placements, each with its grasp, the episodes are drawn from.
+    pub cases: usize,
     pub perception_error: PerceptionError,
     pub trainer: TrainerConfig,
 }
 
-/// A row of `policy.csv`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Validation {
-    steps: u64,
-    updates: u64,
-    seconds: f64,
-    opening_success: f64,
-    pulling_success: f64,
-    mean_episode_steps: f64,
-    temperature: f64,
-}
-
 impl PolicyTraining {
-    /// Goes on from a checkpoint in `run.out`, and returns the path of the actor that validated best.
-    pub fn run(&self, run: &Run) -> Result<PathBuf> {
-        self.check()?;
-        let mut trainer = Trainer::new(&self.trainer, SHAPE, self.seed, run.device);
-        if trainer.resume(&run.out)? == Resumed::WithoutReplay {
+    /// Trains with each algorithm and `seeds` seeds, and returns the weights that validated best for each algorithm.
+    ///
+    /// A single training goes into `run.out`, and each of several into a folder there. Each goes on from its checkpoint.
+    pub fn run(&self, algorithms: &[Algorithm], seeds: u64, own: Option<Subjects>, run: &Run) -> Result<Vec<PathBuf>> {
+        self.check(seeds)?;
+        let cases = [Cases::new(0, self.cases, own), Cases::new(FIRST_VALIDATION_SEED, self.validation_episodes, None)];
+        let (mut groups, mut weights) = (Vec::new(), Vec::new());
+        for &algorithm in algorithms {
+            groups.push((algorithm.name(), Vec::new()));
+            let mut best = (f64::MIN, PathBuf::new());
+            for seed in self.seed..self.seed + seeds {
+                let mut config = Self { seed, ..self.clone() };
+                config.trainer.learner.algorithm = algorithm;
+                let is_alone = seeds == 1 && algorithms.len() == 1;
+                let folder =
+                    if is_alone { run.out.clone() } else { run.out.join(format!("{}-{seed}", algorithm.name())) };
+                let curve = config.train(&cases, &folder, run.device)?;
+                let merit = curve.iter().map(Validation::merit).fold(f64::MIN, f64::max);
+                if merit > best.0 {
+                    best = (merit, folder.join("policy.safetensors"));
+                }
+                groups.last_mut().into_iter().for_each(|(_, runs)| runs.push(curve.clone()));
+                curves::plot(&run.out.join("policy.png"), &groups)?;
+            }
+            weights.push(best.1);
+        }
+        Ok(weights)
+    }
+
+    fn train(&self, [cases, validation]: &[Cases; 2], folder: &Path, device: Device) -> Result<Vec<Validation>> {
+        let mut trainer = Trainer::new(&self.trainer, SHAPE, self.seed, device);
+        if trainer.resume(folder)? == Resumed::WithoutReplay {
             eprintln!("Resuming, but the replay buffer is gone: updates wait until it has refilled.");
         }
-        let (weights, curve_path) = (run.out.join("policy.safetensors"), run.out.join("policy.csv"));
-        let mut curve = read_curve(&curve_path)?;
+        let mut curve = curves::read(&folder.join("policy.csv"))?;
         curve.retain(|row| row.steps <= trainer.counts.steps);
         let (start, seconds_before) = (Instant::now(), curve.last().map_or(0.0, |row| row.seconds));
         let first_seed = (self.seed + 1) * SEEDS_PER_RUN;
@@ -62,7 +81,11 @@ impl PolicyTraining {
         while trainer.counts.steps < self.steps {
             let until = (trainer.counts.steps / self.validate_every + 1) * self.validate_every;
             while trainer.counts.steps < until.min(self.steps) {
-                trainer.train_on(HandEpisode::draw(first_seed + trainer.counts.episodes, &self.perception_error));
+                trainer.train_on(HandEpisode::draw(
+                    cases,
+                    first_seed + trainer.counts.episodes,
+                    &self.perception_error,
+                ));
                 progress.set_position(trainer.counts.steps);
             }
             let row = Validation {
@@ -70,68 +93,48 @@ impl PolicyTraining {
                 updates: trainer.counts.updates,
                 temperature: trainer.learner.temperature(),
                 seconds: seconds_before + start.elapsed().as_secs_f64(),
-                ..validate(trainer.learner.actor(), self)
+                ..self.validate(trainer.learner.actor(), validation)
             };
             let [opening, pulling] = [row.opening_success, row.pulling_success].map(|share| share * 100.0);
             progress.set_message(format!("opening {opening:.0} %, pulling {pulling:.0} %"));
-            if curve.iter().all(|earlier| earlier.success() <= row.success()) {
+            if curve.iter().all(|earlier| earlier.merit() <= row.merit()) {
                 let mut checkpoint = policy_checkpoint(trainer.learner.actor());
                 checkpoint.set("steps", &row.steps);
-                checkpoint.save(&weights)?;
+                checkpoint.save(&folder.join("policy.safetensors"))?;
             }
             curve.push(row);
-            write_curve(&curve_path, &curve)?;
-            trainer.save(&run.out)?;
+            akb_files::write_table(&folder.join("policy.csv"), &curve)?;
+            curves::plot(&folder.join("policy.png"), &[(self.trainer.learner.algorithm.name(), vec![curve.clone()])])?;
+            trainer.save(folder)?;
         }
         progress.finish();
-        Ok(weights)
+        Ok(curve)
     }
 
-    fn check(&self) -> Result<()> {
-        ensure!(self.seed < u64::from(u32::MAX), "seed must be below {}", u32::MAX);
+    fn check(&self, seeds: u64) -> Result<()> {
+        ensure!(self.seed.saturating_add(seeds) < u64::from(u32::MAX), "seed must be below {}", u32::MAX);
         ensure!(self.steps > 0 && self.validate_every > 0, "steps and validate_every must be positive");
-        ensure!(self.validation_episodes >= 2, "validation_episodes must be at least 2, one for each task");
-        self.trainer.check().map_err(|rule| anyhow!(rule))
+        for (name, count) in [("validation_episodes", self.validation_episodes), ("cases", self.cases)] {
+            let is_usable = (2..=MAX_CASES).contains(&count) && count.is_multiple_of(2);
+            ensure!(is_usable, "{name} must be from 2 to {MAX_CASES}, and even, since the two tasks take turns");
+        }
+        self.perception_error.check().and_then(|()| self.trainer.check()).map_err(|rule| anyhow!(rule))
     }
-}
 
-impl Validation {
-    fn success(&self) -> f64 {
-        self.opening_success + self.pulling_success
+    /// On the training objects, in placements that the learner never meets. Test objects are kept for `akb eval policy`.
+    fn validate(&self, actor: &Actor, cases: &Cases) -> Validation {
+        let play = |index| {
+            let episode = HandEpisode::draw(cases, index as u64, &self.perception_error);
+            Episode::play(episode, &SHAPE, |episode| actor.best_action(&episode.features(), episode.aim()))
+        };
+        let episodes: Vec<_> = (0..self.validation_episodes).map(play).collect();
+        let [opening_success, pulling_success] = [0, 1].map(|task| {
+            let of_task = episodes.iter().skip(task).step_by(2);
+            of_task.clone().filter(|episode| episode.is_success(&SHAPE)).count() as f64 / of_task.count() as f64
+        });
+        let mean = |figure: fn(&Episode) -> f64| episodes.iter().map(figure).sum::<f64>() / episodes.len() as f64;
+        let (mean_episode_steps, mean_penalty) =
+            (mean(|one| one.steps() as f64), mean(|one| one.penalties.iter().sum::<f32>().into()));
+        Validation { opening_success, pulling_success, mean_episode_steps, mean_penalty, ..Validation::default() }
     }
-}
-
-/// On training objects that the learner never meets. Test objects are kept for `akb eval policy`.
-fn validate(actor: &Actor, config: &PolicyTraining) -> Validation {
-    let play = |index| {
-        let episode = HandEpisode::draw(FIRST_VALIDATION_SEED + index, &config.perception_error);
-        Episode::play(episode, &SHAPE, |episode| actor.best_action(&episode.features(), episode.goal()))
-    };
-    let episodes: Vec<_> = (0..config.validation_episodes).map(play).collect();
-    let [opening_success, pulling_success] = [0, 1].map(|task| {
-        let of_task = episodes.iter().skip(task).step_by(2);
-        of_task.clone().filter(|episode| episode.is_success(&SHAPE)).count() as f64 / of_task.count() as f64
-    });
-    let mean_episode_steps = episodes.iter().map(Episode::steps).sum::<usize>() as f64 / episodes.len() as f64;
-    Validation { opening_success, pulling_success, mean_episode_steps, ..Validation::default() }
-}
-
-fn read_curve(path: &Path) -> Result<Vec<Validation>> {
-    let text = if path.exists() { read_text(path)? } else { String::new() };
-    let rows = csv::Reader::from_reader(text.as_bytes()).deserialize().collect::<Result<_, _>>();
-    rows.with_context(|| format!("{} is damaged", path.display()))
-}
-
-fn write_curve(path: &Path, curve: &[Validation]) -> Result<()> {
-    akb_files::write_table(path, curve)?;
-    let panel = |name: &str, value: fn(&Validation) -> f64| Curve {
-        name: name.into(),
-        points: curve.iter().map(|row| (row.steps as f64, value(row))).collect(),
-    };
-    let panels = [
-        panel("opening success", |row| row.opening_success),
-        panel("pulling success", |row| row.pulling_success),
-        panel("steps an episode", |row| row.mean_episode_steps),
-    ];
-    Ok(plot_curves(&path.with_extension("png"), "step", &panels)?)
 }

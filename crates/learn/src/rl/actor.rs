@@ -5,7 +5,7 @@ use std::f64::consts::{LN_2, TAU};
 use akb_geometry::Random;
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use tch::{Device, Tensor};
+use tch::{Device, Kind, Tensor};
 
 use crate::{Checkpoint, CheckpointError, Mlp, ParameterBuilder, Parameters};
 
@@ -46,12 +46,12 @@ impl Actor {
     }
 
     pub(super) fn exploring_action(&self, features: &[f32], goal: f32, random: &mut Random) -> Vec<f32> {
-        tch::no_grad(|| values_of(&self.sample(&self.input(features, goal), random).0))
+        tch::no_grad(|| values_of(&self.sample(&self.input(features, goal), Kind::Float, random).0))
     }
 
     /// Differentiable actions for a batch, and their log-probabilities.
-    pub(super) fn sample(&self, inputs: &Tensor, random: &mut Random) -> (Tensor, Tensor) {
-        let outputs = self.network.forward(inputs).chunk(2, -1);
+    pub(super) fn sample(&self, inputs: &Tensor, precision: Kind, random: &mut Random) -> (Tensor, Tensor) {
+        let outputs = self.network.forward_through(inputs, precision).chunk(2, -1);
         let noise: Vec<f32> = (0..outputs[0].numel()).map(|_| random.sample(StandardNormal)).collect();
         squash(&outputs[0], &outputs[1], &Tensor::from_slice(&noise).view_as(&outputs[0]).to(self.device))
     }

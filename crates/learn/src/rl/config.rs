@@ -11,6 +11,15 @@ pub enum Algorithm {
     },
 }
 
+impl Algorithm {
+    /// With the sizes of its paper.
+    pub const TQC: Self = Self::Tqc { quantiles: 25, dropped: 2 };
+
+    pub fn name(self) -> &'static str {
+        if self == Self::Sac { "sac" } else { "tqc" }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LearnerConfig {
@@ -23,6 +32,15 @@ pub struct LearnerConfig {
     /// The share by which the target critics approach the critics in an update.
     pub target_rate: f64,
     pub initial_temperature: f32,
+    /// What the actor pays for the square of its distance from the script's action, in rewards. Zero is plain SAC or TQC.
+    pub imitation: f64,
+}
+
+impl LearnerConfig {
+    /// Of the hidden layers in an update. Narrow ones would lose more by converting than they gain.
+    pub(super) fn precision(&self, device: tch::Device) -> tch::Kind {
+        if self.hidden.iter().all(|&width| width >= 128) { crate::training_precision(device) } else { tch::Kind::Float }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +75,7 @@ impl TrainerConfig {
             ((0.0..1.0).contains(&learner.discount), "discount must be at least 0 and less than 1"),
             (is_share(learner.target_rate), "target_rate must be from 0 to 1"),
             (is_positive(learner.initial_temperature.into()), "initial_temperature must be positive"),
+            ((0.0..=1e3).contains(&learner.imitation), "imitation must be from 0 to 1000"),
             (is_positive(self.updates_per_step), "updates_per_step must be positive"),
             (is_share(self.scripted_share), "scripted_share must be from 0 to 1"),
             (is_share(self.scripted_noise.into()), "scripted_noise must be from 0 to 1"),

@@ -3,7 +3,7 @@
 //! Each predicts *atoms* of the return: its mean in SAC, and its quantiles in TQC. Both algorithms pool the two
 //! critics' atoms and drop the highest, which for SAC leaves the lesser of two.
 
-use tch::{Device, Tensor};
+use tch::{Device, Kind, Tensor};
 
 use super::{Algorithm, Batch, LearnerConfig, TaskShape};
 use crate::{Mlp, ParameterBuilder, Parameters};
@@ -12,6 +12,7 @@ const CRITIC_COUNT: usize = 2;
 
 pub(super) struct Critics {
     networks: [Mlp; CRITIC_COUNT],
+    precision: Kind,
     pub parameters: Parameters,
 }
 
@@ -22,13 +23,13 @@ impl Critics {
         let widths = [&[inputs as i64], &config.hidden[..], &[atoms as i64]].concat();
         // LayerNorm bounds what a critic can make of actions that it has never seen.
         let networks = std::array::from_fn(|index| Mlp::normalized(&mut builder, &format!("critic{index}"), &widths));
-        Self { networks, parameters: builder.finish() }
+        Self { networks, precision: config.precision(device), parameters: builder.finish() }
     }
 
     /// The pooled atoms, a row for each input.
     pub fn atoms(&self, inputs: &Tensor, actions: &Tensor) -> Tensor {
         let joined = Tensor::cat(&[inputs, actions], -1);
-        Tensor::cat(&self.networks.each_ref().map(|network| network.forward(&joined)), -1)
+        Tensor::cat(&self.networks.each_ref().map(|network| network.forward_through(&joined, self.precision)), -1)
     }
 }
 

@@ -28,6 +28,10 @@ pub struct Step {
 /// One episode of a task. Each is made afresh, so nothing can leak from one into the next.
 pub trait Environment {
     fn goal(&self) -> f32;
+    /// What the actor is told now. It may be a point on the way to the goal.
+    fn aim(&self) -> f32 {
+        self.goal()
+    }
     fn features(&self) -> Vec<f32>;
     fn step(&mut self, action: &[f32]) -> Step;
     /// What a hand-written controller would do now.
@@ -40,6 +44,8 @@ pub struct Episode {
     /// One row more than there are steps: the last is the state in which the episode ended.
     pub features: Vec<f32>,
     pub actions: Vec<f32>,
+    /// What the script would have done at each step.
+    pub advice: Vec<f32>,
     /// After each step.
     pub achieved: Vec<Option<f32>>,
     pub penalties: Vec<f32>,
@@ -52,6 +58,7 @@ impl Episode {
         let mut episode = Self { goal, features, ..Self::default() };
         while episode.steps() < shape.max_steps && !episode.is_success(shape) {
             let action = act(&environment);
+            episode.advice.extend(environment.scripted_action());
             let step = environment.step(&action);
             episode.actions.extend(action);
             episode.features.extend(step.features);

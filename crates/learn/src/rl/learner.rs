@@ -43,13 +43,13 @@ impl Learner {
     }
 
     pub fn update(&mut self, batch: &Batch, random: &mut Random) {
-        let LearnerConfig { algorithm, learning_rate, discount, target_rate, .. } = self.config;
+        let LearnerConfig { algorithm, learning_rate, discount, target_rate, imitation, .. } = self.config;
         let rows = |values: &[f32]| Tensor::from_slice(values).view([batch.rewards.len() as i64, -1]).to(self.device);
         let (inputs, next_inputs) = (rows(&batch.inputs), rows(&batch.next_inputs));
-        let temperature = self.temperature();
+        let (temperature, precision) = (self.temperature(), self.config.precision(self.device));
 
         let next_atoms = tch::no_grad(|| {
-            let (actions, log_probabilities) = self.actor.sample(&next_inputs, random);
+            let (actions, log_probabilities) = self.actor.sample(&next_inputs, precision, random);
             self.target_critics.atoms(&next_inputs, &actions) - log_probabilities.unsqueeze(-1) * temperature
         });
         let targets = algorithm.targets(batch, values_of(&next_atoms), discount);
@@ -58,10 +58,12 @@ impl Learner {
         self.critics_adam.step(&self.critics.parameters.gradient(&(atoms * slopes).sum(None)), learning_rate);
         self.target_critics.parameters.blend_from(&self.critics.parameters, target_rate);
 
-        let (actions, log_probabilities) = self.actor.sample(&inputs, random);
+        let (actions, log_probabilities) = self.actor.sample(&inputs, precision, random);
         let entropy = -log_probabilities.mean(None);
         let value = algorithm.value(&self.critics.atoms(&inputs, &actions)).mean(None);
-        self.actor_adam.step(&self.actor.parameters.gradient(&-(value + &entropy * temperature)), learning_rate);
+        let straying = (actions - rows(&batch.advice)).square().sum(None) / batch.rewards.len() as f64;
+        let loss = straying * imitation - value - &entropy * temperature;
+        self.actor_adam.step(&self.actor.parameters.gradient(&loss), learning_rate);
 
         // The temperature falls while the entropy is above -1 for each action, and rises while it is below.
         self.temperature_adam.step(&(entropy.detach() + self.shape.actions as f64).view([1]), learning_rate);

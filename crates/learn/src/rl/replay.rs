@@ -14,6 +14,7 @@ use crate::{Checkpoint, CheckpointError};
 pub struct Batch {
     pub inputs: Vec<f32>,
     pub actions: Vec<f32>,
+    pub advice: Vec<f32>,
     pub next_inputs: Vec<f32>,
     pub rewards: Vec<f32>,
     /// The goal was reached. Running out of time is not this: the value of what would follow still counts.
@@ -66,6 +67,7 @@ impl Replay {
             batch.inputs.extend(input(step));
             batch.next_inputs.extend(input(step + 1));
             batch.actions.extend(&episode.actions[step * actions..][..actions]);
+            batch.advice.extend(&episode.advice[step * actions..][..actions]);
             let reached = self.shape.reaches(episode.achieved[step], goal);
             batch.rewards.push(if reached { 0.0 } else { -1.0 } - episode.penalties[step]);
             batch.terminated.push(reached);
@@ -80,6 +82,7 @@ impl Replay {
         insert("goals", episodes().map(|episode| episode.goal).collect());
         insert("features", episodes().flat_map(|episode| &episode.features).copied().collect());
         insert("actions", episodes().flat_map(|episode| &episode.actions).copied().collect());
+        insert("advice", episodes().flat_map(|episode| &episode.advice).copied().collect());
         insert("penalties", episodes().flat_map(|episode| &episode.penalties).copied().collect());
         insert("achieved", achieved().map(|achieved| achieved.unwrap_or_default()).collect());
         insert("has_achieved", achieved().map(|achieved| f32::from(achieved.is_some())).collect());
@@ -96,6 +99,7 @@ impl Replay {
         let goals = column("goals", lengths.len())?;
         let mut features = column("features", (steps + lengths.len()) * self.shape.features)?;
         let mut actions = column("actions", steps * self.shape.actions)?;
+        let mut advice = column("advice", steps * self.shape.actions)?;
         let mut penalties = column("penalties", steps)?;
         let achieved = column("achieved", steps)?.zip(column("has_achieved", steps)?);
         let mut achieved = achieved.map(|(value, has_achieved)| (has_achieved > 0.0).then_some(value));
@@ -104,6 +108,7 @@ impl Replay {
                 goal,
                 features: features.by_ref().take((length + 1) * self.shape.features).collect(),
                 actions: actions.by_ref().take(length * self.shape.actions).collect(),
+                advice: advice.by_ref().take(length * self.shape.actions).collect(),
                 achieved: achieved.by_ref().take(length).collect(),
                 penalties: penalties.by_ref().take(length).collect(),
             });

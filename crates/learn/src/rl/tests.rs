@@ -51,6 +51,7 @@ fn trainer(algorithm: Algorithm, warm_up_episodes: usize) -> Trainer {
         discount: 0.9,
         target_rate: 0.05,
         initial_temperature: 0.1,
+        imitation: 0.0,
     };
     let config = TrainerConfig {
         learner,
@@ -89,7 +90,14 @@ fn both_algorithms_learn() {
 
 fn episode(goal: f32, features: &[f32], achieved: &[Option<f32>]) -> Episode {
     let zeros = vec![0.0; achieved.len()];
-    Episode { goal, features: features.into(), actions: zeros.clone(), achieved: achieved.into(), penalties: zeros }
+    Episode {
+        goal,
+        features: features.into(),
+        actions: zeros.clone(),
+        advice: zeros.clone(),
+        achieved: achieved.into(),
+        penalties: zeros,
+    }
 }
 
 /// One step, from 0 to 1.

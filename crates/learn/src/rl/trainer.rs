@@ -65,7 +65,7 @@ impl Trainer {
                 let mut noise = || random.sample::<f32, _>(StandardNormal) * self.config.scripted_noise;
                 environment.scripted_action().iter().map(|action| (action + noise()).clamp(-1.0, 1.0)).collect()
             } else {
-                self.learner.actor().exploring_action(&environment.features(), environment.goal(), &mut random)
+                self.learner.actor().exploring_action(&environment.features(), environment.aim(), &mut random)
             }
         });
         let updates_by = |steps: u64| (steps as f64 * self.config.updates_per_step) as u64;

@@ -64,6 +64,7 @@ pub fn remove_robot(voxels: &mut Vec<Voxel>, robot: &[Solid]) {
     }
 }
 
+/// Things in neighbouring blocks of `block_size` are one group.
 pub fn split<T: Clone>(voxels: Vec<T>, place: impl Fn(&T) -> Point3<f32>, block_size: f32) -> Vec<Vec<T>> {
     let mut blocks = Places::default();
     let block_of: Vec<_> = voxels.iter().map(|voxel| blocks.number(key(&place(voxel), block_size))).collect();

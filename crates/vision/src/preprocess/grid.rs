@@ -18,9 +18,13 @@ pub struct Grid {
 
 impl Grid {
     pub fn back_project(frame: &Frame, max_depth: f32) -> Self {
+        Self::thinned(frame, max_depth, WORKING_FOCAL_LENGTH)
+    }
+
+    pub fn thinned(frame: &Frame, max_depth: f32, focal_length: f64) -> Self {
         let intrinsics = frame.intrinsics();
         let (image_width, image_height) = (intrinsics.width as usize, intrinsics.height as usize);
-        let stride = ((intrinsics.fx / WORKING_FOCAL_LENGTH).round() as usize).max(1);
+        let stride = ((intrinsics.fx / focal_length).round() as usize).max(1);
         let across: Vec<_> = (0..image_width).step_by(stride).map(|x| intrinsics.ray(x as f64, 0.0).x as f32).collect();
         let (width, height) = (across.len(), image_height.div_ceil(stride));
         let mut points = Vec::with_capacity(width * height);

@@ -9,6 +9,7 @@ mod support;
 mod surfaces;
 
 use akb_geometry::{Camera, Cloud, Plane, Solid};
+pub use clusters::split as touching_groups;
 pub use pixel_box::PixelBox;
 
 use self::clusters::{BLOCK_SIZE, MAX_BREAK, TIGHT_BLOCK_SIZE, Voxel};
@@ -123,6 +124,16 @@ pub fn find_objects(frame: &Frame, config: &PreprocessConfig) -> Result<Vec<Obje
     objects.truncate(objects.iter().filter(|object| !object.is_faint).count() + MAX_FAINT);
     objects.truncate(config.max_objects);
     Ok(objects)
+}
+
+/// All that a frame shows, about 1.5 mm apart at 0.7 m, without the readings that hang in the air at edges.
+pub fn readings(frame: &Frame) -> Cloud<Camera> {
+    const FOCAL_LENGTH: f64 = 460.0;
+    let grid = Grid::thinned(frame, PreprocessConfig::default().max_depth, FOCAL_LENGTH);
+    let is_real = |&(index, point): &(usize, &nalgebra::Point3<f32>)| {
+        point.z > 0.0 && !grid.is_flying(index % grid.width, index / grid.width)
+    };
+    grid.points.iter().enumerate().filter(is_real).map(|(_, point)| *point).collect()
 }
 
 /// How far a reading may lie from a plane and still belong to it. A stereo camera's error grows with depth squared.

@@ -58,13 +58,15 @@ pub fn arm_state(stamp: Time, state: &ArmState, status: &ArmStatus) -> msg::ArmS
         workspace_min: workspace.min.to_message(),
         workspace_max: workspace.max.to_message(),
         table_height: workspace.table_height,
+        keep_out: workspace.keep_out,
     }
 }
 
 impl FromMessage<msg::ArmState> for (ArmState, ArmStatus) {
     fn from_message(message: &msg::ArmState) -> Result<Self> {
         let scalars = [&message.controller_time, &message.gripper_width, &message.table_height];
-        ensure!(message.joints.iter().chain(scalars).all(|number| number.is_finite()), "a number is not finite");
+        let mut numbers = message.joints.iter().chain(scalars).chain(&message.keep_out);
+        ensure!(numbers.all(|number| number.is_finite()), "a number is not finite");
         let state = ArmState {
             time_s: message.controller_time,
             // The message's type fixes their number.
@@ -78,9 +80,18 @@ impl FromMessage<msg::ArmState> for (ArmState, ArmStatus) {
         };
         let corner = |corner| FromMessage::from_message(corner).context("the workspace");
         let (min, max) = (corner(&message.workspace_min)?, corner(&message.workspace_max)?);
-        let msg::ArmState { session, following, stop_cause, robot_fault, hand_fault, dry_run, table_height, .. } =
-            message.clone();
-        let workspace = Workspace { min, max, table_height };
+        let msg::ArmState {
+            session,
+            following,
+            stop_cause,
+            robot_fault,
+            hand_fault,
+            dry_run,
+            table_height,
+            keep_out,
+            ..
+        } = message.clone();
+        let workspace = Workspace { min, max, table_height, keep_out };
         Ok((state, ArmStatus { session, following, stop_cause, robot_fault, hand_fault, dry_run, workspace }))
     }
 }

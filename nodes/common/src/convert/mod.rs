@@ -12,6 +12,7 @@ use r2r::std_msgs::msg::Header;
 
 pub use self::arm::{arm_command, arm_request, arm_state};
 pub use self::objects::{articulated_object, part_features};
+pub use self::points::colored_cloud;
 pub use self::vision::{camera_info, color_image, depth_image, raw_image};
 
 pub trait ToMessage<M> {

@@ -1,11 +1,40 @@
-//! A camera's `PointCloud2`.
+//! `PointCloud2`.
 
 use akb_geometry::{Camera, Cloud};
 use anyhow::{Context, Result, ensure};
 use nalgebra::Point3;
 use r2r::sensor_msgs::msg::{PointCloud2, PointField};
+use r2r::std_msgs::msg::Header;
 
 use super::FromMessage;
+
+const FIELDS: [&str; 4] = ["x", "y", "z", "rgb"];
+const POINT_BYTES: u32 = 16;
+
+pub fn colored_cloud<'a>(header: &Header, points: impl Iterator<Item = (&'a Point3<f32>, [u8; 3])>) -> PointCloud2 {
+    let words = points.flat_map(|(point, [red, green, blue])| {
+        [point.x.to_le_bytes(), point.y.to_le_bytes(), point.z.to_le_bytes(), [blue, green, red, 0]]
+    });
+    let data = words.collect::<Vec<_>>().into_flattened();
+    // By PCL's convention the colour is declared a float too.
+    let field = |(index, name): (u32, &str)| PointField {
+        name: name.into(),
+        offset: 4 * index,
+        datatype: PointField::FLOAT32 as u8,
+        count: 1,
+    };
+    PointCloud2 {
+        header: header.clone(),
+        height: 1,
+        width: data.len() as u32 / POINT_BYTES,
+        fields: (0..).zip(FIELDS).map(field).collect(),
+        is_bigendian: false,
+        point_step: POINT_BYTES,
+        row_step: data.len() as u32,
+        data,
+        is_dense: true,
+    }
+}
 
 impl FromMessage<PointCloud2> for Cloud<Camera> {
     /// Without the points that are missing, whatever `is_dense` claims.
@@ -67,5 +96,12 @@ mod tests {
         let refusal = |cloud| Cloud::from_message(&cloud).unwrap_err().to_string();
         assert!(refusal(PointCloud2 { row_step: 72, ..cloud.clone() }).contains("overrun its 136 bytes"));
         assert!(refusal(PointCloud2 { point_step: 12, ..cloud }).contains("field z"));
+    }
+
+    #[test]
+    fn a_points_colour_is_0x00rrggbb() {
+        let cloud = colored_cloud(&Header::default(), [(&Point3::new(1.0, 2.0, 3.0), [1, 2, 3])].into_iter());
+        let words: Vec<_> = cloud.data.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        assert_eq!(words[2..], [3f32.to_bits(), 0x0001_0203]);
     }
 }
