@@ -177,9 +177,9 @@ fn homing_is_slow_and_needs_an_empty_hand() {
 fn limits_that_make_no_sense_are_refused() {
     let default = SafetyLimits::default();
     assert_eq!(default.check(), Ok(()));
-    assert!(SafetyLimits { speed: 3.0, ..default }.check().unwrap_err().contains("limits.speed"));
-    let workspace = Workspace { min: [0.9, -0.6, 0.0].into(), ..default.workspace };
-    assert!(SafetyLimits { workspace, ..default }.check().unwrap_err().contains("workspace.min"));
+    assert!(SafetyLimits { speed: 3.0, ..default.clone() }.check().unwrap_err().contains("limits.speed"));
+    let workspace = Workspace { min: [0.9, -0.6, 0.0].into(), ..default.workspace.clone() };
+    assert!(SafetyLimits { workspace, ..default.clone() }.check().unwrap_err().contains("workspace.min"));
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn the_arm_goes_round_a_pole_or_a_keep_out_box_or_refuses() {
     for ([low, high], is_seen) in poles(&open).into_iter().flat_map(|pole| [(pole, true), (pole, false)]) {
         let (mut scenario, mut limits) = (open.clone(), SafetyLimits::default());
         match is_seen {
-            true => scenario.obstacles.push(Solid::between(low.into(), high.into())),
+            true => scenario.obstacles.push(Solid::between(low.coords, high.coords)),
             false => limits.workspace.keep_out = low.iter().chain(high.iter()).copied().collect(),
         }
         let mut trial = Trial::new(&scenario);
