@@ -15,6 +15,9 @@
 /akb/physics:
   ros__parameters:
     threads: 1
+/akb/twin:
+  ros__parameters:
+    threads: 1
 /akb/overlay:
   ros__parameters:
     max_rate: 10.0  # Hz

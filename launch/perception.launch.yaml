@@ -12,7 +12,7 @@ launch:
 - arg:
     name: color_topic
     default: /camera/camera/color/image_raw
-    description: Colour images aligned to the depth, for the overlay only
+    description: Colour images aligned to the depth, for the overlay and a twin's colours
 - arg:
     name: cloud_topic
     default: /akb/input_points
@@ -24,6 +24,7 @@ launch:
 - arg: {name: box, default: "", description: "Look only inside x0,y0,x1,y1, in pixels"}
 - arg: {name: pose_model, default: "", description: Weights to use instead of the shipped pose network}
 - arg: {name: physics_model, default: "", description: Weights to use instead of the shipped physics network}
+- arg: {name: shape_model, default: "", description: Weights to use instead of the shipped shape network}
 - arg: {name: parameters, default: $(var share)/launch/parameters.yaml, description: A ROS parameter file}
 - arg: {name: use_sim_time, default: "false", description: Follow /clock}
 - arg: {name: rviz, default: "false", description: Start RViz too}
@@ -62,6 +63,17 @@ launch:
     - from: $(var parameters)
     - {name: use_sim_time, value: $(var use_sim_time)}
     - {name: model, value: $(var physics_model), type: str}
+- node:
+    pkg: akbnet
+    exec: twin
+    output: screen
+    param:
+    - from: $(var parameters)
+    - {name: use_sim_time, value: $(var use_sim_time)}
+    - {name: model, value: $(var shape_model), type: str}
+    remap:
+    - {from: /camera/camera/aligned_depth_to_color/camera_info, to: $(var info_topic)}
+    - {from: /camera/camera/color/image_raw, to: $(var color_topic)}
 - node:
     pkg: akbnet
     exec: overlay

@@ -2,8 +2,8 @@
 version: 1
 seed: 1
 schedule:
-  steps: 1000
+  steps: 1200
   batch: 256
   learning_rate: 0.002
-scenes: 12000
+scenes: 20000
 width: 64

@@ -13,8 +13,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from akbnet_msgs.srv import MakeTwin
 from client import COLOR, DEPTH, INFO, Camera, Client, Frame, image, table
 from sensor_msgs.msg import CameraInfo, Image
 from visualization_msgs.msg import MarkerArray
@@ -90,12 +92,29 @@ def measure(client: Client, camera: Camera, frames: Iterator[Frame], rate: float
     }
 
 
+def keep_asking_for_twins(client: Client) -> list[bool]:
+    """A list that grows by each answer's success."""
+    service, successes = client.node.create_client(MakeTwin, "/akb/make_twin"), []
+
+    def ask() -> None:
+        service.call_async(MakeTwin.Request()).add_done_callback(note)
+
+    def note(answer: Any) -> None:
+        successes.append(answer.result().success)
+        ask()
+
+    client.wait_for("the twin node", service.service_is_ready)
+    ask()
+    return successes
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recording", nargs="?", help="its first frame is repeated with noise; default: a made-up one")
     parser.add_argument("--rate", type=float, default=30)
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--overlay", action="store_true", help="watch the overlay too")
+    parser.add_argument("--twins", action="store_true", help="ask for one twin after another meanwhile")
     parser.add_argument("--domain", default="49", help="a ROS domain that nothing else on this machine uses")
     options = parser.parse_args()
 
@@ -110,13 +129,14 @@ def main() -> None:
     with launched("perception") as launcher:
         camera = Camera(client)
         measure(client, camera, frames, options.rate, 5)
+        twins = keep_asking_for_twins(client) if options.twins else []
         before = megabytes(launcher)
         figures = measure(client, camera, frames, options.rate, options.seconds)
         memory = {name: [before[name], after] for name, after in megabytes(launcher).items()}
     print(
         json.dumps(
             {name: round(value, 1) for name, value in figures.items()}
-            | {"overlays": len(overlays), "megabytes": memory}
+            | {"overlays": len(overlays), "twins": sum(twins), "megabytes": memory}
         )
     )
 

@@ -5,11 +5,14 @@ import itertools
 import json
 import math
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from akbnet_msgs.msg import ArmState, Articulation, Joint, ObjectCloud, ObjectClouds, Physics
+from akbnet_msgs.srv import MakeTwin
 from builtin_interfaces.msg import Time
 from client import COLOR, DEPTH, INFO, OPTICAL_FRAME, Camera, Client, Frame, image, table
 from diagnostic_msgs.msg import DiagnosticArray
@@ -103,6 +106,33 @@ def point_clouds(client: Client) -> None:
     (block,) = client.wait_for("a result", lambda: results, lambda: publisher.publish(cloud))[0].objects
     size = block.parts[0].size
     assert np.allclose(sorted([size.x, size.y, size.z]), [0.1, 0.14, 0.2], atol=0.012), size
+
+
+def twin(client: Client) -> None:
+    graph, frame = Perception(client), table()
+    service = client.node.create_client(MakeTwin, "/akb/make_twin")
+    (block,) = graph.result(frame).objects
+    client.wait_for("the service", service.service_is_ready)
+
+    def ask(**request: Any) -> Any:
+        answer = service.call_async(MakeTwin.Request(**request))
+        return graph.feed(frame, "an answer", lambda _: answer.result())
+
+    with tempfile.TemporaryDirectory() as folder:
+        assert "absolute" in ask(folder="twins").message
+        assert "no object is confident" in ask(folder=folder).message
+        assert "kilograms" in ask(folder=folder, id=block.id, masses=["heavy"]).message
+        assert not any(Path(folder).iterdir())
+        (urdf,) = ask(folder=folder, id=block.id, masses=["0.25"]).urdfs
+        assert '<mass value="0.25"' in Path(urdf).read_text()
+
+    latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    shown = client.listen(MarkerArray, "/akb/twin", latched)
+    _, mesh = client.wait_for("the twin's markers", lambda: shown)[0].markers
+    corners = np.array([[corner.x, corner.y, corner.z] for corner in mesh.points])
+    assert mesh.type == Marker.TRIANGLE_LIST and mesh.header.frame_id == OPTICAL_FRAME
+    assert np.allclose(sorted(np.ptp(corners, axis=0)), [0.1, 0.14, 0.2], atol=0.015), np.ptp(corners, axis=0)
+    assert np.allclose([mesh.color.r, mesh.color.g, mesh.color.b], np.array([10, 60, 110]) / 255)
 
 
 def robot_in_view(client: Client) -> None:

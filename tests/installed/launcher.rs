@@ -14,7 +14,7 @@ fn running() -> (Launch, BTreeMap<String, u32>) {
     let started =
         log.lines().filter_map(|line| line.strip_prefix("akb: started ")?.strip_suffix(')')?.split_once(" (pid "));
     let nodes: BTreeMap<_, _> = started.map(|(name, pid)| (name.to_owned(), pid.parse().unwrap())).collect();
-    assert_eq!(Vec::from_iter(nodes.keys()), ["overlay", "physics", "pose", "preprocess"]);
+    assert_eq!(Vec::from_iter(nodes.keys()), ["overlay", "physics", "pose", "preprocess", "twin"]);
     assert!(nodes.values().all(is_alive));
     (launch, nodes)
 }

@@ -14,3 +14,4 @@ mod offline;
 mod perception;
 mod robot;
 mod simulation;
+mod twin;

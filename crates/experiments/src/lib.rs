@@ -1,9 +1,12 @@
 //! Data sets, training, evaluation and benchmarks.
 
+pub mod observation;
 pub mod physics;
 pub mod policy;
+mod pool;
 pub mod pose;
 pub mod scenes;
+pub mod shape;
 pub mod supervised;
 pub mod tracking;
 

@@ -1,4 +1,4 @@
-//! The training loop of the pose and physics networks: schedule, log, checkpoints and resuming.
+//! The training loop of the pose, shape and physics networks: schedule, log, checkpoints and resuming.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -40,7 +40,7 @@ pub struct Stepped {
 pub struct Run {
     pub out: PathBuf,
     pub device: Device,
-    /// For the pose and the physics. A policy is saved at each validation.
+    /// For all but a policy, which is saved at each validation.
     pub save_every: Duration,
 }
 

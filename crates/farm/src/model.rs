@@ -4,15 +4,11 @@ use std::collections::HashSet;
 
 use akb_geometry::{Moments, Solid};
 use akb_objects::modelling::{Placed, Rig};
-use akb_objects::{Joint, MassSource, Material, Mimic, Model, Part, Piece};
+use akb_objects::{Joint, MassSource, Material, Mimic, Model, Part, Piece, assume_resistances};
 use anyhow::{Error, Result};
 
 use crate::draft::Draft;
 use crate::work::PartDraft;
-
-/// Of a load's weight: the friction and damping of a joint that has none stated. A hinge then stays where it is put.
-const HINGE_RESISTANCE: [f64; 2] = [1.3, 0.05];
-const SLIDE_RESISTANCE: [f64; 2] = [0.25, 0.3];
 
 impl Draft<'_> {
     /// Its model has masses and joints, but no meshes.
@@ -98,18 +94,11 @@ impl Draft<'_> {
             }
             joints.push(joint);
         }
-        let mut loads: Vec<_> = parts.iter().map(Part::mass_moments).collect();
-        for joint in joints.iter_mut().rev() {
-            let (load, draft) = (loads[joint.child], &work.parts[joint.child].joint);
-            let lever = (load.center() - joint.point)
-                .cross(&joint.axis)
-                .norm()
-                .max(0.1 * parts[joint.child].bounds.size().max());
-            let shares =
-                if joint.kind.turns() { HINGE_RESISTANCE.map(|share| share * lever) } else { SLIDE_RESISTANCE };
-            let [friction, damping] = shares.map(|share| share * 9.81 * load.volume);
-            (joint.friction, joint.damping) = (draft.friction.unwrap_or(friction), draft.damping.unwrap_or(damping));
-            loads[joint.parent] = loads[joint.parent] + load;
+        assume_resistances(&mut joints, parts);
+        for joint in &mut joints {
+            let draft = &work.parts[joint.child].joint;
+            (joint.friction, joint.damping) =
+                (draft.friction.unwrap_or(joint.friction), draft.damping.unwrap_or(joint.damping));
         }
         Ok(joints)
     }

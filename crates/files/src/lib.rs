@@ -3,6 +3,7 @@
 mod locations;
 mod quantity;
 mod read;
+mod table;
 mod version;
 mod write;
 mod xml;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 pub use locations::{cache_dir, code_version, share_dir, shared_data, shipped_model};
 pub use quantity::Quantity;
 pub use read::{MAX_TEXT_BYTES, digest, identify, read_bytes, read_json, read_text, read_xml, read_yaml};
+pub use table::read_table;
 pub use version::Version;
 pub use write::{as_text, write_atomically, write_table};
 pub use xml::{Element, Node};

@@ -19,6 +19,7 @@ fn try_the_shipped_models() -> Result<&'static str> {
     let objects = pose.estimate(&find_objects(&bench::generated_frame()?, &PreprocessConfig::default())?);
     let object = objects.first().context("the pose network finds nothing in a generated frame")?;
     physics.estimate(&object.estimate, &object.features)?;
+    models::shape(None)?;
     Policy::named("tqc")?;
-    Ok("the shipped pose, physics and policy weights load and fit together")
+    Ok("the shipped pose, shape, physics and policy weights load and fit together")
 }

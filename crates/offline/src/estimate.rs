@@ -5,17 +5,20 @@ use akb_cli::output::{print, report};
 use akb_geometry::{Camera, Cloud, Transform};
 use akb_perception::{PhysicsEstimator, PoseEstimator, Tracked, Tracker};
 use akb_vision::bag::{Bag, RecordedFrame, is_bag};
-use akb_vision::{Frame, PreprocessConfig, find_objects, write_png};
+use akb_vision::{Frame, ObjectCloud, PreprocessConfig, find_objects, write_png};
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use crate::seen::Seen;
+use crate::twins;
 
 struct Pipeline {
     config: PreprocessConfig,
     pose: PoseEstimator,
     physics: PhysicsEstimator,
     tracker: Tracker,
+    /// Of the last frame.
+    clouds: Vec<ObjectCloud>,
 }
 
 pub fn run(args: &EstimateArgs) -> Result<()> {
@@ -30,30 +33,41 @@ pub fn run(args: &EstimateArgs) -> Result<()> {
         pose,
         physics,
         tracker: Tracker::default(),
+        clouds: Vec::new(),
     };
     if is_bag(input) {
         return recording(&mut pipeline, args);
     }
-    let (frame, camera) = match args.overlay {
+    let (frame, camera) = match args.overlay.as_ref().or(args.twin.urdf.as_ref()) {
         _ if is_cloud => cloud_frame(input, &args.viewpoint)?,
         Some(_) => (Frame::read_folder(input)?, None),
         None => (Frame::read_folder_without_color(input)?, None),
     };
     let mut objects = pipeline.objects(&frame, 0.0)?;
     draw(args, &frame, &objects)?;
+    twins::make(&args.twin, &mut objects, (&frame, &pipeline.clouds), camera)?;
     if let Some(camera) = camera {
         objects.iter_mut().for_each(|object| object.estimate = object.estimate.transformed(&camera));
     }
-    let name = if camera.is_some() { "cloud" } else { "camera_optical" };
-    if args.output.json { report(&document(name, &objects), &args.output) } else { print(&text(&objects)) }
+    if args.output.json {
+        report(&document(frame_name(camera), &objects), &args.output)
+    } else {
+        print(&text(&objects))
+    }
+}
+
+/// Of the results, given the camera's pose in a cloud's frame.
+pub fn frame_name(camera: Option<Transform<Camera, Camera>>) -> &'static str {
+    if camera.is_some() { "cloud" } else { "camera_optical" }
 }
 
 impl Pipeline {
     fn objects(&mut self, frame: &Frame, time_s: f64) -> Result<Vec<Seen>> {
-        let tracked = self.tracker.update(time_s, find_objects(frame, &self.config)?, &self.pose);
+        self.clouds = find_objects(frame, &self.config)?;
+        let tracked = self.tracker.update(time_s, self.clouds.clone(), &self.pose);
         let seen = |Tracked { id, object }| {
-            let physics = self.physics.estimate(&object.estimate, &object.features)?;
-            Ok(Seen { id, physics, bbox: object.cloud.bbox, estimate: object.estimate })
+            let physics = self.physics.with_intervals(&object.estimate, &object.features)?;
+            Ok(Seen { id, physics, bbox: object.cloud.bbox, estimate: object.estimate, urdf: None })
         };
         tracked.into_iter().map(seen).collect()
     }
@@ -80,9 +94,13 @@ fn recording(pipeline: &mut Pipeline, args: &EstimateArgs) -> Result<()> {
         last = Some((frame, objects));
     }
     spinner.finish_and_clear();
-    if let Some((frame, objects)) = last {
+    if let Some((frame, mut objects)) = last {
         draw(args, &frame, &objects)?;
-        let mut document = document("camera_optical", &objects);
+        twins::make(&args.twin, &mut objects, (&frame, &pipeline.clouds), None)?;
+        if !args.output.json && (args.twin.urdf.is_some() || !args.twin.mass.is_empty()) {
+            print(&format!("In the end:\n{}", text(&objects)))?;
+        }
+        let mut document = document(frame_name(None), &objects);
         document["frames"] = frames.into();
         args.output.json.then(|| report(&document, &args.output)).transpose()?;
     }

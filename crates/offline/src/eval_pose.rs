@@ -6,7 +6,7 @@ use akb_objects::Family;
 use akb_perception::PoseEstimator;
 use anyhow::{Error, Result, ensure};
 
-use crate::measure::{SCENES, scenes, split};
+use crate::measure::{SCENES, save_picture, scenes, split};
 
 const WORST_CASES: usize = 24;
 const PICTURE: [u32; 2] = [384, 320];
@@ -48,11 +48,7 @@ pub fn run(args: &EvalPoseArgs) -> Result<()> {
         .worst(WORST_CASES)
         .into_iter()
         .filter_map(|(index, text)| Some((text, picture(&estimator, &scene(index, true)?))));
-    let sheet = args.sheet.clone().unwrap_or_else(|| akb_files::cache_dir().join("pictures/worst_poses.png"));
-    match akb_report::write_sheet(&sheet, worst.collect(), 6) {
-        Ok(()) => eprintln!("The worst cases are drawn in {}", sheet.display()),
-        Err(cause) => ensure!(args.sheet.is_none(), cause),
-    }
+    save_picture(args.sheet.as_deref(), "worst_poses.png", |path| akb_report::write_sheet(path, worst.collect(), 6))?;
     if args.common.output.json {
         report(&outcomes.report(), &args.common.output)
     } else {

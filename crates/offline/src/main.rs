@@ -2,12 +2,15 @@
 
 mod doctor;
 mod estimate;
+mod eval_physics;
 mod eval_pose;
+mod eval_shape;
 mod measure;
 mod models;
 mod policy;
 mod seen;
 mod train;
+mod twins;
 
 use std::process::ExitCode;
 

@@ -1,10 +1,13 @@
+use std::path::Path;
+
 use akb_cli::args::offline::{BenchArgs, BenchName, EvalArgs, EvalCommand};
 use akb_cli::output::report;
 use akb_experiments::pose::bench;
-use akb_experiments::{physics, policy, tracking};
+use akb_experiments::{policy, shape, tracking};
 use akb_objects::Split;
+use akb_report::ReportError;
 use akb_vision::Frame;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::models;
 
@@ -14,6 +17,7 @@ pub fn eval(command: &EvalCommand) -> Result<()> {
     akb_learn::prepare_runtime(1);
     match command {
         EvalCommand::Pose(args) => crate::eval_pose::run(args),
+        EvalCommand::Shape(args) => crate::eval_shape::run(args),
         EvalCommand::Tracking(args) => {
             let estimator = models::pose(args.models.pose.as_deref())?;
             report(
@@ -21,15 +25,23 @@ pub fn eval(command: &EvalCommand) -> Result<()> {
                 &args.output,
             )
         }
-        EvalCommand::Physics(args) => {
-            let (pose, physics) = models::both(&args.models)?;
-            report(
-                &physics::evaluate(&pose, &physics, split(args.training_objects), args.seed, scenes(args, SCENES))?,
-                &args.output,
-            )
-        }
+        EvalCommand::Physics(args) => crate::eval_physics::run(args),
         EvalCommand::Policy(args) => crate::policy::eval(args),
     }
+}
+
+/// At the `wanted` path or, failing quietly there, in the cache.
+pub fn save_picture(
+    wanted: Option<&Path>,
+    name: &str,
+    draw: impl FnOnce(&Path) -> Result<(), ReportError>,
+) -> Result<()> {
+    let path = wanted.map_or_else(|| akb_files::cache_dir().join("pictures").join(name), Path::to_path_buf);
+    match draw(&path) {
+        Ok(()) => eprintln!("The picture is in {}", path.display()),
+        Err(cause) => ensure!(wanted.is_none(), cause),
+    }
+    Ok(())
 }
 
 pub fn split(training_objects: bool) -> Split {
@@ -42,14 +54,18 @@ pub fn scenes(args: &EvalArgs, default: u64) -> u64 {
 
 pub fn bench(args: &BenchArgs) -> Result<()> {
     match args.name {
-        BenchName::Frame => {
+        BenchName::Frame | BenchName::Twin => {
             akb_learn::prepare_runtime(1);
-            let frame = args
-                .input
-                .as_deref()
-                .map_or_else(bench::generated_frame, |folder| Ok(Frame::read_folder_without_color(folder)?))?;
+            let is_twin = matches!(args.name, BenchName::Twin);
+            let read = if is_twin { Frame::read_folder } else { Frame::read_folder_without_color };
+            let frame = args.input.as_deref().map_or_else(bench::generated_frame, |folder| Ok(read(folder)?))?;
             args.save.iter().try_for_each(|folder| frame.write_folder(folder))?;
-            report(&bench::frame(&frame, &models::pose(None)?, &models::physics(None)?)?, &args.output)
+            let (pose, physics) = (models::pose(None)?, models::physics(None)?);
+            if !is_twin {
+                return report(&bench::frame(&frame, &pose, &physics)?, &args.output);
+            }
+            let times = shape::bench(&frame, (&pose, &physics, &models::shape(None)?), tempfile::tempdir()?.path())?;
+            report(&times, &args.output)
         }
         BenchName::Train => {
             crate::train::use_threads(None)?;

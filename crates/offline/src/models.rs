@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use akb_cli::args::offline::ModelArgs;
-use akb_perception::{PhysicsEstimator, PoseEstimator};
+use akb_perception::{PhysicsEstimator, PoseEstimator, ShapeEstimator};
 use anyhow::Result;
 
 /// `given`, or else the shipped file of that name.
@@ -15,6 +15,10 @@ pub fn pose(given: Option<&Path>) -> Result<PoseEstimator> {
 
 pub fn physics(given: Option<&Path>) -> Result<PhysicsEstimator> {
     Ok(PhysicsEstimator::load(&file(given, "physics.safetensors"))?)
+}
+
+pub fn shape(given: Option<&Path>) -> Result<ShapeEstimator> {
+    Ok(ShapeEstimator::load(&file(given, "shape.safetensors"))?)
 }
 
 pub fn both(given: &ModelArgs) -> Result<(PoseEstimator, PhysicsEstimator)> {

@@ -1,11 +1,12 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use akb_cli::args::offline::{DeviceName, TrainArgs, TrainCommand, TrainPoseArgs};
+use akb_cli::args::offline::{DeviceName, TrainArgs, TrainCommand, TrainPoseArgs, TrainShapeArgs};
 use akb_cli::output;
 use akb_experiments::physics::PhysicsTraining;
 use akb_experiments::pose::{OwnData, PoseTraining};
 use akb_experiments::scenes::{read_labelled_frames, read_own_objects};
+use akb_experiments::shape::ShapeTraining;
 use akb_experiments::supervised::Run;
 use akb_objects::{Model, Split};
 use akb_perception::pose::PoseNetwork;
@@ -22,6 +23,13 @@ const FEWEST_TO_SPLIT: usize = 5;
 pub fn run(command: &TrainCommand) -> Result<()> {
     let (weights, args) = match command {
         TrainCommand::Pose(args) => (train_pose(args)?, &args.common),
+        TrainCommand::Shape(TrainShapeArgs { common: args, preset, objects, pose }) => {
+            let (mut config, run): (ShapeTraining, _) =
+                prepare(args, if preset.is_some() { "shape.paper.yaml" } else { "shape.yaml" })?;
+            config.seed = args.seed.unwrap_or(config.seed);
+            config.schedule.steps = args.steps.unwrap_or(config.schedule.steps);
+            (config.run(&models::pose(pose.as_deref())?, &own_objects(objects.as_deref())?, &run)?, args)
+        }
         TrainCommand::Physics { common: args, pose } => {
             let (mut config, run): (PhysicsTraining, _) = prepare(args, "physics.yaml")?;
             config.seed = args.seed.unwrap_or(config.seed);

@@ -1,9 +1,11 @@
 //! The physics module: an MLP from a part's pooled features and size to its mass, inertia and friction.
+//!
+//! A shape does not show its material, so each comes as a likeliest value between two quantiles.
 
 use std::path::Path;
 
 use akb_learn::{Checkpoint, CheckpointError, Mlp, ParameterBuilder, Parameters};
-use akb_objects::{Estimate, PartPhysics};
+use akb_objects::{Estimate, PartPhysics, PhysicsEstimate};
 use nalgebra::{Matrix3, Vector3};
 use serde::{Deserialize, Serialize};
 use tch::{Device, Tensor};
@@ -11,10 +13,11 @@ use tch::{Device, Tensor};
 use crate::pose::floats;
 
 const FILE_KIND: &str = "physics";
-const FILE_VERSION: u32 = 1;
+const FILE_VERSION: u32 = 2;
 pub const MAX_WIDTH: usize = 4096;
-/// The widths of the branches for mass, inertia and friction.
-pub const BRANCHES: [i64; 3] = [1, 6, 1];
+pub const QUANTILES: [f32; 3] = [0.1, 0.5, 0.9];
+/// The quantiles of the mass, of the inertia's size and of the friction, and the six values of the inertia's form.
+const BRANCHES: [i64; 4] = [3, 3, 3, 6];
 /// What follows the pooled features in the input: the part's size, and whether it is the base.
 const SIZE_INPUTS: usize = 4;
 
@@ -69,12 +72,20 @@ impl PhysicsEstimator {
         checkpoint
     }
 
-    /// `features` are those that the pose estimator gave with `estimate`.
+    /// The likeliest values. `features` are those that the pose estimator gave with `estimate`.
     pub fn estimate<F>(
         &self,
         estimate: &Estimate<F>,
         features: &[Vec<f32>],
     ) -> Result<Vec<PartPhysics>, ForeignFeatures> {
+        Ok(self.with_intervals(estimate, features)?.iter().map(|part| part.physics).collect())
+    }
+
+    pub fn with_intervals<F>(
+        &self,
+        estimate: &Estimate<F>,
+        features: &[Vec<f32>],
+    ) -> Result<Vec<PhysicsEstimate>, ForeignFeatures> {
         let part = |index: usize| {
             let size = estimate.parts[index].size;
             let input = self.input(features.get(index).ok_or(ForeignFeatures)?, &size, index == 0)?;
@@ -100,31 +111,45 @@ impl PhysicsEstimator {
     }
 }
 
-/// The output that stands for `physics`, for a part of this size. Mass is per surface area, and inertia is the
-/// Cholesky factor of the mass's spread within the box, so that every output is a valid body.
-pub fn encode(physics: &PartPhysics, size: &Vector3<f64>) -> Option<[f32; 8]> {
-    let factor = physics.spread().component_div(&(size * size.transpose() / 12.0)).cholesky()?.unpack();
-    let (mass, diagonal) = (physics.mass / area(size), factor.diagonal().map(f64::ln));
-    Some(
-        [
-            mass.ln(),
-            diagonal.x,
-            diagonal.y,
-            diagonal.z,
-            factor.m21,
-            factor.m31,
-            factor.m32,
-            (physics.friction / 0.5).ln(),
-        ]
-        .map(|value| value as f32),
-    )
+/// A batch's outputs, by branch.
+pub fn branches(outputs: &Tensor) -> [Tensor; 4] {
+    let mut branches = outputs.split_with_sizes(BRANCHES, 1).into_iter();
+    [(); 4].map(|()| branches.next().expect("there are four"))
 }
 
-fn decode(output: &[f32], size: &Vector3<f64>) -> PartPhysics {
-    let [mass, xx, yy, zz, yx, zx, zy, friction] = std::array::from_fn(|n| f64::from(output[n]));
+/// What each branch should say of a part of this size. Mass and the inertia's size are per surface area. The inertia's
+/// form is the Cholesky factor of the mass's spread within the box, so that every output is a valid body.
+pub fn encode(physics: &PartPhysics, size: &Vector3<f64>) -> Option<[f32; 9]> {
+    let factor = physics.spread().component_div(&(size * size.transpose() / 12.0)).cholesky()?.unpack();
+    let scalars = [physics.mass, physics.inertia_matrix().trace(), physics.friction];
+    let [mass, moment, friction] = std::array::from_fn(|n| (scalars[n] / units(size)[n]).ln());
+    let [xx, yy, zz] = factor.diagonal().map(f64::ln).into();
+    Some([mass, moment, friction, xx, yy, zz, factor.m21, factor.m31, factor.m32].map(|value| value as f32))
+}
+
+fn decode(output: &[f32], size: &Vector3<f64>) -> PhysicsEstimate {
+    let [mass, moment, friction] = std::array::from_fn(|n| {
+        let mut quantiles: [f64; 3] =
+            std::array::from_fn(|rank| f64::from(output[3 * n + rank]).exp() * units(size)[n]);
+        quantiles.sort_by(f64::total_cmp);
+        quantiles
+    });
+    let [xx, yy, zz, yx, zx, zy] = std::array::from_fn(|n| f64::from(output[9 + n]));
     let factor = Matrix3::new(xx.exp(), 0.0, 0.0, yx, yy.exp(), 0.0, zx, zy, zz.exp());
     let spread = (factor * factor.transpose()).component_mul(&(size * size.transpose() / 12.0));
-    PartPhysics::from_spread(mass.exp() * area(size), &spread, 0.5 * friction.exp())
+    let physics = PartPhysics::from_spread(mass[1], &spread, friction[1]);
+    let own_moment = physics.inertia_matrix().trace();
+    PhysicsEstimate {
+        physics,
+        mass_interval: Some([mass[0], mass[2]]),
+        inertia_interval: Some([moment[0].min(own_moment), moment[2].max(own_moment)]),
+        friction_interval: [friction[0], friction[2]],
+    }
+}
+
+/// Typical of the mass, the sum of the moments of inertia and the friction.
+fn units(size: &Vector3<f64>) -> [f64; 3] {
+    [area(size), area(size) * size.norm_squared() / 6.0, 0.5]
 }
 
 fn area(size: &Vector3<f64>) -> f64 {
@@ -134,13 +159,19 @@ fn area(size: &Vector3<f64>) -> f64 {
 #[cfg(test)]
 mod tests {
     use akb_objects::{Family, generate};
+    use rand::RngExt;
 
     use super::*;
 
     #[test]
     fn the_output_can_say_any_generated_parts_physics() {
         for part in Family::ALL.into_iter().flat_map(|family| generate(family, 1, &family.variety()).parts) {
-            let decoded = decode(&encode(&part.physics, &part.bounds.size()).unwrap(), &part.bounds.size());
+            let target = encode(&part.physics, &part.bounds.size()).unwrap();
+            let quantiles = target[..3].iter().flat_map(|middle| [middle - 1.0, *middle, middle + 1.0]);
+            let estimate =
+                decode(&quantiles.chain(target[3..].iter().copied()).collect::<Vec<_>>(), &part.bounds.size());
+            let (decoded, [low, high]) = (estimate.physics, estimate.inertia_interval.unwrap());
+            assert!(((low * high).sqrt() / decoded.inertia_matrix().trace() - 1.0).abs() < 1e-5);
             assert!(
                 (decoded.mass / part.physics.mass - 1.0).abs() < 1e-5
                     && (decoded.friction - part.physics.friction).abs() < 1e-5
@@ -149,6 +180,25 @@ mod tests {
                 (decoded.inertia_matrix() - part.physics.inertia_matrix()).norm()
                     < 1e-5 * decoded.inertia_matrix().norm()
             );
+        }
+    }
+
+    #[test]
+    fn any_output_is_a_possible_body_within_its_intervals() {
+        let mut random = akb_geometry::seeded(0, 0);
+        for _ in 0..500 {
+            let output: [f32; 15] = std::array::from_fn(|_| random.random_range(-3.0..3.0));
+            let estimate = decode(&output, &Vector3::from_fn(|_, _| random.random_range(0.002..0.5)));
+            let PartPhysics { mass, friction, .. } = estimate.physics;
+            let moments = estimate.physics.inertia_matrix().symmetric_eigenvalues();
+            assert!(moments.min() > 0.0 && 2.0 * moments.max() <= moments.sum() * (1.0 + 1e-9));
+            let intervals =
+                [estimate.mass_interval.unwrap(), estimate.inertia_interval.unwrap(), estimate.friction_interval];
+            for ([low, high], value) in
+                intervals.into_iter().zip([mass, estimate.physics.inertia_matrix().trace(), friction])
+            {
+                assert!(0.0 < low && low <= value && value <= high);
+            }
         }
     }
 

@@ -40,6 +40,12 @@ impl Series {
     pub fn new(name: &str, mark: Mark, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self { name: name.into(), mark, points: points.into_iter().collect() }
     }
+
+    /// The line on which y equals x, as far as these `values` of x go.
+    pub fn equality(values: impl Iterator<Item = f64> + Clone) -> Self {
+        let ends = [values.clone().reduce(f64::min), values.reduce(f64::max)];
+        Self::new("equal", Mark::Line, ends.into_iter().flatten().map(|end| (end, end)))
+    }
 }
 
 /// Saves a PNG. A series has its colour by its place in its panel.
@@ -87,7 +93,10 @@ fn draw(area: &Canvas, panel: &Panel) -> Result<(), Box<dyn Error>> {
     for (series, color) in panel.series.iter().zip(COLORS.map(rgb).into_iter().cycle()) {
         let (points, shade) = (placed(series), color.mix(if matches!(series.mark, Mark::Area) { 0.25 } else { 1.0 }));
         let drawn = match series.mark {
-            Mark::Line => chart.draw_series(LineSeries::new(points, color.stroke_width(2)))?,
+            // Piece by piece, since a thick line's corners grow long spikes.
+            Mark::Line => {
+                chart.draw_series(points.windows(2).map(|ends| PathElement::new(ends, color.stroke_width(2))))?
+            }
             Mark::Dots => {
                 chart.draw_series(points.into_iter().map(|at| Circle::new(at, 2, color.mix(0.5).filled())))?
             }

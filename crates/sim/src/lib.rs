@@ -18,7 +18,7 @@ pub use robot::Embodiment;
 pub use scenario::{Load, MAX_BASE_SHIFT_M, Mount, Scenario, Task, Viewpoint};
 pub use scene::{Actuation, Scene, Truth};
 pub use station::Station;
-pub use views::{capture, capture_exactly, overview, portraits};
+pub use views::{capture, capture_exactly, overview, portraits, portraits_of};
 
 #[cfg(test)]
 mod tests;

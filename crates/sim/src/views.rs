@@ -46,9 +46,14 @@ pub fn overview(solids: &[ColoredSolid], side: f64) -> RgbImage {
 }
 
 /// Pictures of an object from one place, with its joints at each of `shares` of the way from closed to open.
-pub fn portraits(model: &Model, shares: &[f64], [width, height]: [u32; 2]) -> Vec<RgbImage> {
+pub fn portraits(model: &Model, shares: &[f64], size: [u32; 2]) -> Vec<RgbImage> {
     let motions: Vec<_> = shares.iter().map(|&share| model.part_motions(&model.opened(share))).collect();
     let states: Vec<Vec<_>> = motions.iter().map(|motions| ColoredSolid::of_model(model, motions).collect()).collect();
+    portraits_of(&states, size)
+}
+
+/// A picture of each set of solids, all from one place.
+pub fn portraits_of(states: &[Vec<ColoredSolid>], [width, height]: [u32; 2]) -> Vec<RgbImage> {
     let bounds = Bounds::enclosing(states.iter().flatten().map(|one| one.solid.bounds()));
     let eye = bounds.center() + Vector3::new(1.7, -1.9, 1.55) * bounds.size().norm().max(0.01);
     let camera = Transform::looking_at(eye, bounds.center());

@@ -102,6 +102,7 @@ macro_rules! stamped_by_header {
 
 stamped_by_header!(
     akbnet_msgs::msg::Articulation,
+    akbnet_msgs::msg::ObjectClouds,
     akbnet_msgs::msg::Physics,
     sensor_msgs::msg::CameraInfo,
     sensor_msgs::msg::Image,

@@ -55,6 +55,7 @@ topics! {
     POINTS: sensor_msgs/PointCloud2 = "/akb/points", NEWEST;
     MARKERS: visualization_msgs/MarkerArray = "/akb/markers", NEWEST;
     PLAN: visualization_msgs/MarkerArray = "/akb/plan", LATCHED;
+    TWIN: visualization_msgs/MarkerArray = "/akb/twin", LATCHED;
     OVERLAY: sensor_msgs/Image = "/akb/overlay", NEWEST;
 
     JOINT_STATES: sensor_msgs/JointState = "/joint_states", NEWEST;
@@ -66,6 +67,8 @@ topics! {
 
 /// The action that opens an object.
 pub const MANIPULATE: &str = "/akb/manipulate";
+/// The service that reconstructs objects.
+pub const MAKE_TWIN: &str = "/akb/make_twin";
 /// The service that clears a real robot's error.
 pub const RECOVER: &str = "/akb/arm/recover";
 /// The service that gives the simulator its next scene.

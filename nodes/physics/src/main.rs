@@ -21,7 +21,8 @@ async fn serve(node: Node) -> Result<()> {
     let output = node.publisher(&topics::PHYSICS)?;
 
     let physics_of = |object: &ArticulatedObject| {
-        let parts = estimator.estimate(&Estimate::<Camera>::from_message(object)?, &convert::part_features(object))?;
+        let parts =
+            estimator.with_intervals(&Estimate::<Camera>::from_message(object)?, &convert::part_features(object))?;
         Ok(ObjectPhysics { parts: parts.to_message() })
     };
     let process = |Articulation { header, objects }: &Articulation| {

@@ -5,6 +5,7 @@ pub mod objects;
 pub mod offline;
 pub mod policy;
 pub mod tools;
+mod twin;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -7,10 +7,11 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::OutputArgs;
 use super::policy::{EvalPolicyArgs, TrainPolicyArgs};
+pub use super::twin::{EvalPhysicsArgs, EvalShapeArgs, TrainShapeArgs, TwinArgs};
 
 #[derive(Debug, Subcommand)]
 pub enum OfflineCommand {
-    /// Find the parts, joints and physics of the objects in a frame, a recording or a cloud
+    /// Find the parts, joints and physics of the objects in a frame, a recording or a cloud, and save their twins
     Estimate(EstimateArgs),
     /// Train a network, or resume the training in --out
     #[command(subcommand)]
@@ -36,6 +37,8 @@ pub struct EstimateArgs {
     #[arg(long, value_name = "PNG")]
     pub overlay: Option<PathBuf>,
     #[command(flatten)]
+    pub twin: TwinArgs,
+    #[command(flatten)]
     pub models: ModelArgs,
     #[command(flatten)]
     pub output: OutputArgs,
@@ -55,6 +58,8 @@ pub struct ModelArgs {
 pub enum TrainCommand {
     /// Parts and joints, from rendered scenes
     Pose(TrainPoseArgs),
+    /// Each part's whole shape, from what a pose network makes of rendered scenes
+    Shape(TrainShapeArgs),
     /// Mass, inertia and friction, from a pose network's features
     Physics {
         #[command(flatten)]
@@ -125,8 +130,10 @@ pub enum EvalCommand {
     Pose(EvalPoseArgs),
     /// How steadily a still lid is tracked, and how closely one that swings
     Tracking(EvalArgs),
+    /// The distance of reconstructed shapes from the true ones, beside that of the parts' boxes
+    Shape(EvalShapeArgs),
     /// The errors of mass, inertia and friction
-    Physics(EvalArgs),
+    Physics(EvalPhysicsArgs),
     /// The success of the whole simulated arm, from its home pose
     Policy(EvalPolicyArgs),
 }
@@ -168,7 +175,7 @@ pub struct EvalArgs {
 #[derive(Debug, Args)]
 pub struct BenchArgs {
     pub name: BenchName,
-    /// The frame folder that `frame` times [default: five generated objects at 1280x720]
+    /// The frame folder that `frame` and `twin` time [default: five generated objects at 1280x720]
     #[arg(long, value_name = "FRAME")]
     pub input: Option<PathBuf>,
     /// Save the generated scene as a frame folder
@@ -182,6 +189,8 @@ pub struct BenchArgs {
 pub enum BenchName {
     /// From a depth image to the parts, joints and physics of all its objects
     Frame,
+    /// From a frame to the saved twin of its first object
+    Twin,
     /// Training the pose network, with the rendering of its scenes
     Train,
     /// Updates of SAC and TQC, at the paper's shapes

@@ -34,17 +34,24 @@ pub struct Comparison {
 
 /// For each true joint, under the description of the truth that suits the estimate best. `None` for one that was missed.
 pub fn compare(estimate: &Estimate<Camera>, truth: &Estimate<Camera>, is_foreign: bool) -> Vec<Option<Comparison>> {
-    let cost = |all: &Vec<Option<Comparison>>| {
+    closest_truth(estimate, truth, is_foreign).1
+}
+
+/// The same, with that description.
+pub fn closest_truth(
+    estimate: &Estimate<Camera>,
+    truth: &Estimate<Camera>,
+    is_foreign: bool,
+) -> (Estimate<Camera>, Vec<Option<Comparison>>) {
+    let cost = |all: &[Option<Comparison>]| {
         all.iter()
             .map(|one| one.map_or(400.0, |one| one.errors.rotation_deg + one.errors.axis_deg))
             .sum::<f64>()
             .to_bits()
     };
-    symmetry::equals(truth, is_foreign)
-        .iter()
-        .map(|truth| pair_joints(estimate, truth))
-        .min_by_key(cost)
-        .unwrap_or_default()
+    let paired = symmetry::equals(truth, is_foreign).into_iter().map(|truth| (pair_joints(estimate, &truth), truth));
+    let (comparisons, truth) = paired.min_by_key(|(all, _)| cost(all)).expect("the truth equals itself");
+    (truth, comparisons)
 }
 
 /// The nearest moving parts are paired first. One that is further off than its own size is another part.

@@ -8,7 +8,7 @@ mod sample;
 mod supply;
 mod train;
 
-pub use errors::{Errors, compare};
+pub use errors::{Errors, closest_truth, compare};
 pub use evaluate::{Outcomes, PoseReport, Scores, of_object};
 pub use supply::OwnData;
 pub use train::{PoseTask, PoseTraining};

@@ -1,8 +1,8 @@
 use akb_geometry::{Random, Support};
-use akb_objects::{Estimate, JointKind};
+use akb_objects::Estimate;
 use akb_perception::pose::{FRAGMENT_SHARE, Input, MAX_DEPTH, NetworkConfig};
 use akb_vision::ObjectCloud;
-use nalgebra::{Point3, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::Point3;
 use rand::RngExt;
 
 use crate::scenes::{Owner, Scene, symmetry};
@@ -123,22 +123,7 @@ impl Sample {
             return self;
         }
         self.input.mirror();
-        let Some(truth) = &mut self.truth else { return self };
-        for part in &mut truth.parts {
-            // The mirror image of the rotation, and a half turn so that the part's y is reversed in place of its x.
-            let q = part.pose.rotation;
-            let half_turn = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), std::f64::consts::PI);
-            part.pose.rotation = UnitQuaternion::new_unchecked(Quaternion::new(q.w, q.i, -q.j, -q.k)) * half_turn;
-            part.pose.translation.x *= -1.0;
-        }
-        for joint in &mut truth.joints {
-            joint.point.x *= -1.0;
-            joint.axis.as_mut_unchecked().x *= -1.0;
-            // A screw stays right-handed.
-            if joint.kind == JointKind::Revolute {
-                joint.axis = -joint.axis;
-            }
-        }
+        self.truth.iter_mut().for_each(symmetry::mirror);
         self
     }
 }

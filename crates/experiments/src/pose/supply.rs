@@ -9,8 +9,7 @@ use rand::seq::IndexedRandom;
 use super::sample::Sample;
 use crate::scenes::{Scene, Stage, Subject};
 
-/// The shares of all scenes that show users' objects, and that are users' frames.
-const OWN_OBJECTS: f64 = 0.4;
+/// The share of all scenes that are users' frames.
 const OWN_FRAMES: f64 = 0.1;
 
 /// What users add to the generated objects.
@@ -27,11 +26,7 @@ impl OwnData {
         if let Some(frame) = self.frames.choose(choice).filter(|_| choice.random_bool(OWN_FRAMES)) {
             return Sample::of_scene(frame, config, choice);
         }
-        let subject = self
-            .objects
-            .choose(choice)
-            .filter(|_| choice.random_bool(OWN_OBJECTS))
-            .map_or(Subject::Generated, Subject::Own);
+        let subject = Subject::own_or(&self.objects, Subject::Generated, choice);
         let (stage, mut random) = Stage::draw(subject, Split::Train, seed, index);
         stage.shoot(false, &mut random).map(|scene| Sample::of_scene(&scene, config, choice)).unwrap_or_default()
     }

@@ -1,11 +1,10 @@
-use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use akb_files::Version;
-use akb_geometry::{Random, seeded};
+use akb_geometry::seeded;
 use akb_learn::{Checkpoint, Parameters, training_precision};
 use akb_perception::pose::{Heads, NetworkConfig, PoseNetwork};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,6 +13,7 @@ use tch::{Device, Kind};
 use super::loss::{losses, targets};
 use super::sample::Sample;
 use super::supply::OwnData;
+use crate::pool::Pool;
 use crate::supervised::{self, Lesson, Run, Schedule, Task};
 
 /// A CPU learns from about this many voters at a time, whose features fit into its cache. Each thread takes its own.
@@ -61,17 +61,13 @@ pub struct PoseTask {
     precision: Kind,
     clouds_at_once: usize,
     data: OwnData,
-    /// The samples of the scenes up to `rendered`.
-    pool: VecDeque<Vec<Sample>>,
-    rendered: u64,
+    pool: Pool<Sample>,
 }
 
 impl PoseTask {
     pub fn new(config: &PoseTraining, own: OwnData, device: Device) -> Result<Self> {
         config.schedule.check()?;
         config.network.check().map_err(|rule| anyhow!(rule))?;
-        ensure!(config.uses_per_scene > 0, "uses_per_scene must be at least 1");
-        ensure!((32..=1_000_000).contains(&config.pool), "pool must be from 32 to 1000000");
         // Threads gain more from a share of the batch each than from a share of each operation.
         tch::set_num_threads(1);
         Ok(Self {
@@ -83,28 +79,8 @@ impl PoseTask {
                 _ => config.schedule.batch,
             },
             data: own,
-            pool: VecDeque::new(),
-            rendered: 0,
+            pool: Pool::new(config.pool, config.uses_per_scene)?,
         })
-    }
-
-    /// Takes the scenes that are due by `step`, and forgets the oldest.
-    fn refresh_pool(&mut self, step: u64) {
-        let PoseTraining { seed, schedule, uses_per_scene, pool, network, .. } = &self.config;
-        // A head start, so that the first scenes are not learnt by heart.
-        let due = (pool / 32).max(32) + step * schedule.batch as u64 / uses_per_scene;
-        let first = self.rendered.max(due.saturating_sub(*pool));
-        self.pool.par_extend(
-            (first as usize..due as usize).into_par_iter().map(|index| self.data.samples(*seed, index as u64, network)),
-        );
-        self.pool.drain(..self.pool.len().saturating_sub(*pool as usize));
-        self.rendered = due;
-    }
-
-    fn batch(&self, random: &mut Random) -> Vec<Sample> {
-        // The newer of two draws: older scenes have had their turns while the pool was small.
-        let mut newer = || random.random_range(0..self.pool.len()).max(random.random_range(0..self.pool.len()));
-        std::iter::repeat_with(|| &self.pool[newer()]).flatten().take(self.config.schedule.batch).cloned().collect()
     }
 }
 
@@ -120,9 +96,11 @@ impl Task for PoseTask {
     }
 
     fn lesson(&mut self, step: u64) -> Result<Lesson> {
-        self.refresh_pool(step);
-        let mut random = seeded(self.config.seed, u64::MAX - step);
-        let (batch, seed) = (self.batch(&mut random), random.random());
+        let PoseTraining { seed, schedule, network, .. } = &self.config;
+        self.pool.refresh(step * schedule.batch as u64, |index| self.data.samples(*seed, index, network));
+        let mut random = seeded(*seed, u64::MAX - step);
+        let batch: Vec<_> = self.pool.draw(schedule.batch, &mut random)?.into_iter().cloned().collect();
+        let seed = random.random();
         let Self { config, network, precision, .. } = &*self;
         let learn = |(index, samples): (usize, Vec<Sample>)| {
             let mut random = seeded(seed, index as u64);

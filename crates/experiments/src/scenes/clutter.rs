@@ -32,7 +32,7 @@ pub fn scatter(object: &Bounds, random: &mut Random) -> Vec<Solid> {
 }
 
 /// A rigid thing that stands at the origin, and the radius of its footprint.
-fn rigid_thing(random: &mut Random) -> (Vec<Solid>, f64) {
+pub fn rigid_thing(random: &mut Random) -> (Vec<Solid>, f64) {
     let reach = random.random_range(0.02..0.15);
     let half = Vector3::from_fn(|_, _| reach * random.random_range(0.2..1.0f64));
     let radius = half.x.min(0.07);

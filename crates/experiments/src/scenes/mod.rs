@@ -3,6 +3,7 @@
 mod clutter;
 mod furnish;
 mod labelled;
+mod rigid;
 mod room;
 mod stage;
 mod subjects;
@@ -14,6 +15,7 @@ use akb_vision::{Frame, ObjectCloud, PixelBox, PreprocessConfig, find_objects};
 use nalgebra::Point3;
 
 pub use labelled::read_labelled_frames;
+pub use rigid::rigid_object;
 pub use stage::{Placed, Stage};
 pub use subjects::{Subject, read_own_objects};
 

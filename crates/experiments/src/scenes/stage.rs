@@ -151,6 +151,9 @@ impl Placed {
         let openings = vec![0.0; model.joints.len()];
         let mut placed =
             Self { model, pose: Isometry3::identity(), openings, is_foreign: matches!(subject, Subject::Own(_)) };
+        if placed.openings.is_empty() {
+            return placed;
+        }
         let (is_closed, surely_open) = (random.random_bool(0.08), random.random_range(0..placed.openings.len()));
         let surely_open = placed.model.joints[surely_open].mimic.map_or(surely_open, |mimic| mimic.leader);
         for (index, joint) in placed.model.joints.clone().iter().enumerate() {

@@ -13,6 +13,8 @@ use super::furnish::furnish;
 
 /// A larger object is scaled down to it, in metres.
 const LONGEST_ON_A_TABLE: f64 = 0.35;
+/// The share of the training scenes that show users' objects.
+const OWN_SHARE: f64 = 0.4;
 /// What a pixel's owner can tell apart.
 const MAX_PARTS: usize = 255;
 
@@ -21,10 +23,17 @@ pub enum Subject<'a> {
     Of(Family),
     /// Of any family, and more often of those that vary most and that an arm opens.
     Generated,
+    /// A block, a can, a cup or the like.
+    Rigid,
     Own(&'a Model),
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// For a training scene: now and then one of the users' objects, if there are any.
+    pub fn own_or(own: &'a [Model], otherwise: Self, random: &mut Random) -> Self {
+        own.choose(random).filter(|_| random.random_bool(OWN_SHARE)).map_or(otherwise, Self::Own)
+    }
+
     pub(super) fn draw(self, split: Split, random: &mut Random) -> Model {
         let weight = |family: &Family| match family {
             Family::Box => 7,
@@ -35,6 +44,7 @@ impl Subject<'_> {
         };
         let family = match self {
             Self::Own(model) => return model.clone(),
+            Self::Rigid => return super::rigid::draw(random),
             Self::Of(family) => family,
             Self::Generated => *Family::ALL.choose_weighted(random, weight).expect("the weights are positive"),
         };

@@ -3,8 +3,8 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use akb_geometry::Support;
-use akb_objects::{Estimate, Family};
-use nalgebra::{UnitQuaternion, Vector3};
+use akb_objects::{Estimate, Family, JointKind};
+use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 
 fn is<F>(truth: &Estimate<F>, families: &[Family]) -> bool {
     families.iter().any(|family| family.name() == truth.category) && truth.joints.len() == 1
@@ -81,4 +81,23 @@ pub fn has_no_front<F>(truth: &Estimate<F>) -> bool {
     let base = &truth.parts[0];
     let is_cap = |joint| truth.is_round(joint) && (base.pose.inverse_transform_vector(&joint.axis)).z.abs() > 0.99;
     truth.joints.iter().all(is_cap) && base.size.xy().min() > 0.75 * base.size.xy().max()
+}
+
+/// Reverses x.
+pub fn mirror<F>(truth: &mut Estimate<F>) {
+    for part in &mut truth.parts {
+        // The mirror image of the rotation, and a half turn so that the part's y is reversed in place of its x.
+        let q = part.pose.rotation;
+        let half_turn = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), PI);
+        part.pose.rotation = UnitQuaternion::new_unchecked(Quaternion::new(q.w, q.i, -q.j, -q.k)) * half_turn;
+        part.pose.translation.x *= -1.0;
+    }
+    for joint in &mut truth.joints {
+        joint.point.x *= -1.0;
+        joint.axis.as_mut_unchecked().x *= -1.0;
+        // A screw stays right-handed.
+        if joint.kind == JointKind::Revolute {
+            joint.axis = -joint.axis;
+        }
+    }
 }

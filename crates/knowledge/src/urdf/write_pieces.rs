@@ -66,7 +66,15 @@ impl PieceWriter {
             .iter()
             .map(|piece| ("visual", piece))
             .chain(part.collisions.iter().map(|piece| ("collision", piece)));
-        pieces.map(|(kind, piece)| self.element(kind, piece, &part.name, frame)).collect()
+        let element = |(index, (kind, piece)): (usize, (_, &Piece))| {
+            let mut element = self.element(kind, piece, &part.name, frame)?;
+            // MuJoCo warns of each one that has no name.
+            if piece.stored.is_none() {
+                element.set("name", format!("{}_{kind}_{index}", part.name));
+            }
+            Ok(element)
+        };
+        pieces.enumerate().map(element).collect()
     }
 
     fn element(

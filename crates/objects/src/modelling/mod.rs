@@ -1,12 +1,14 @@
-//! From a scan to parts and joints: the geometry behind the annotation tool.
+//! From a scan to parts and joints: the geometry behind the annotation tool and the shape module.
 
 mod align;
+mod blocks;
 mod caps;
 mod cut;
 mod features;
 mod fitting;
 mod guess;
 mod holes;
+mod lattice;
 mod nearest;
 mod partition;
 mod placing;
@@ -23,6 +25,7 @@ pub use cut::{cut, merge};
 pub use features::Line;
 pub use guess::{Pair, typical_thread};
 pub use holes::fill_holes;
+pub use lattice::Lattice;
 pub use partition::{Proposal, partition};
 pub use placing::{centered_on, laid_beside, mated, squared_up, with_face_to};
 pub use primitive::{Primitive, PrimitiveKind};

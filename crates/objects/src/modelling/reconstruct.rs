@@ -34,11 +34,17 @@ impl Grid {
     }
 
     fn surface(&self, field: &[f32]) -> Mesh {
-        let mut net = SurfaceNetsBuffer::default();
-        surface_nets(field, &self.shape, [0; 3], self.shape.as_array().map(|side| side - 1), &mut net);
-        let vertices = net.positions.iter().map(|&at| self.origin + Vector3::from(at).cast() * self.cell).collect();
-        Mesh { vertices, triangles: net.indices.as_chunks().0.to_vec() }
+        let in_cells = surface_of_samples(self.shape.as_array(), field);
+        in_cells.scaled(&Vector3::repeat(self.cell)).moved(&self.origin.coords.into())
     }
+}
+
+/// Where a field is zero, in units of the steps between its samples. x runs fastest in it.
+pub fn surface_of_samples(counts: [u32; 3], field: &[f32]) -> Mesh {
+    let mut net = SurfaceNetsBuffer::default();
+    surface_nets(field, &RuntimeShape::<u32, 3>::new(counts), [0; 3], counts.map(|count| count - 1), &mut net);
+    let vertices = net.positions.iter().map(|&at| Point3::from(at).cast()).collect();
+    Mesh { vertices, triangles: net.indices.as_chunks().0.to_vec() }
 }
 
 /// The surface on which a field, which is negative inside, is zero.

@@ -74,6 +74,10 @@ impl NetworkConfig {
             ((0.0..1.0).contains(&self.dropout), "dropout must be from 0 to under 1"),
             (!self.categories.is_empty(), "there must be a category"),
         ];
-        rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(format!("in the network, {rule}")))
+        first_broken(&rules)
     }
+}
+
+pub fn first_broken(rules: &[(bool, &str)]) -> Result<(), String> {
+    rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(format!("in the network, {rule}")))
 }

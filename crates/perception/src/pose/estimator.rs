@@ -41,6 +41,11 @@ impl PoseEstimator {
         Self { fingerprint: network.fingerprint(), network }
     }
 
+    /// It tells these weights from others.
+    pub fn fingerprint(&self) -> f32 {
+        self.fingerprint
+    }
+
     pub fn trained_on(&self) -> &[String] {
         &self.network.trained_on
     }

@@ -169,7 +169,7 @@ impl PoseNetwork {
 }
 
 /// Its mask does not come from libtorch's generator, which all threads share.
-fn dropped_out(features: &Tensor, share: f64, random: &mut Random) -> Tensor {
+pub fn dropped_out(features: &Tensor, share: f64, random: &mut Random) -> Tensor {
     let kept = (1.0 - share).recip() as f32;
     let mask: Vec<_> =
         (0..features.numel()).map(|_| if random.random::<f32>() < share as f32 { 0.0 } else { kept }).collect();
@@ -177,7 +177,7 @@ fn dropped_out(features: &Tensor, share: f64, random: &mut Random) -> Tensor {
 }
 
 /// From `[clouds, centres, neighbours, channels]`. Pooling is vectorised on the CPU, where `max` is not.
-fn max_over_neighbors(features: &Tensor) -> Tensor {
+pub fn max_over_neighbors(features: &Tensor) -> Tensor {
     let window = [1, features.size()[2]];
     features.permute([0, 3, 1, 2]).max_pool2d(window, window, 0, 1, false).permute([0, 2, 3, 1]).squeeze_dim(2)
 }

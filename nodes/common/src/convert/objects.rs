@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use akb_geometry::Camera;
-use akb_objects::{Estimate, JointEstimate, JointKind, PartEstimate, PartPhysics};
+use akb_objects::{Estimate, JointEstimate, JointKind, PartEstimate, PartPhysics, PhysicsEstimate};
 use anyhow::{Context, Result, bail, ensure};
 use nalgebra::{Isometry3, Point3, UnitVector3, Vector3};
 use r2r::akbnet_msgs::msg;
@@ -100,7 +100,12 @@ impl FromMessage<msg::Joint> for JointEstimate {
 
 impl ToMessage<msg::PartPhysics> for PartPhysics {
     fn to_message(&self) -> msg::PartPhysics {
-        msg::PartPhysics { mass: self.mass, inertia: self.inertia.to_vec(), friction: self.friction }
+        msg::PartPhysics {
+            mass: self.mass,
+            inertia: self.inertia.to_vec(),
+            friction: self.friction,
+            ..Default::default()
+        }
     }
 }
 
@@ -110,6 +115,24 @@ impl FromMessage<msg::PartPhysics> for PartPhysics {
         let is_finite = inertia.iter().chain([&mass, &friction]).all(|value| value.is_finite());
         ensure!(is_finite && mass > 0.0 && friction >= 0.0, "no part has the physics {part:?}");
         Ok(Self { mass, inertia, friction })
+    }
+}
+
+impl ToMessage<msg::PartPhysics> for PhysicsEstimate {
+    fn to_message(&self) -> msg::PartPhysics {
+        let [mass_interval, inertia_interval] =
+            [self.mass_interval, self.inertia_interval].map(|interval| interval.map(Vec::from).unwrap_or_default());
+        let friction_interval = self.friction_interval.into();
+        msg::PartPhysics { mass_interval, inertia_interval, friction_interval, ..self.physics.to_message() }
+    }
+}
+
+impl FromMessage<msg::PartPhysics> for PhysicsEstimate {
+    fn from_message(part: &msg::PartPhysics) -> Result<Self> {
+        let [mass_interval, inertia_interval, friction_interval] =
+            [&part.mass_interval, &part.inertia_interval, &part.friction_interval].map(|ends| ends[..].try_into().ok());
+        let friction_interval = friction_interval.unwrap_or([part.friction; 2]);
+        Ok(Self { physics: PartPhysics::from_message(part)?, mass_interval, inertia_interval, friction_interval })
     }
 }
 

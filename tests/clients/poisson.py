@@ -1,0 +1,42 @@
+"""Times Open3D's Poisson reconstruction of a labelled frame's object, and `akb bench twin` on the same frame.
+
+./akb env python3 tests/clients/poisson.py FRAME    # with Open3D installed
+"""
+
+import json
+import resource
+import statistics
+import subprocess
+import sys
+import timeit
+
+import numpy as np
+import open3d as o3d
+
+VOXEL = 0.005
+
+
+def main() -> None:
+    frame = sys.argv[1]
+    depth, mask = (np.asarray(o3d.io.read_image(f"{frame}/{name}.png")) for name in ("depth", "mask"))
+    camera = o3d.io.read_pinhole_camera_intrinsic(f"{frame}/camera.json")
+    own_depth = o3d.geometry.Image(depth * (mask > 0))
+    cloud = o3d.geometry.PointCloud.create_from_depth_image(own_depth, camera).voxel_down_sample(VOXEL)
+    cloud.estimate_normals()
+    cloud.orient_normals_towards_camera_location()
+
+    ours = json.loads(subprocess.check_output(["akb", "bench", "twin", "--json", "--input", frame]))
+    ours["megabytes"] = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1000
+
+    def poisson_ms(threads: int) -> float:
+        def reconstruct() -> None:
+            o3d.geometry.TriangleMesh.create_from_point_cloud_poisson(cloud, depth=8, n_threads=threads)
+
+        return round(1e3 * statistics.median(timeit.repeat(reconstruct, number=1, repeat=9)), 1)
+
+    theirs = {"points": len(cloud.points), "poisson_ms": poisson_ms(1), "poisson_all_cores_ms": poisson_ms(-1)}
+    print(json.dumps(ours | theirs))
+
+
+if __name__ == "__main__":
+    main()
