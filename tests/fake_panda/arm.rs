@@ -41,6 +41,8 @@ pub enum Fault {
     StateStream(bool),
     /// Newtons that the estimate of the force on the tool is wrong by.
     ForceBias(Vector3<f64>),
+    /// The amplitude of a ripple on it, in newtons.
+    ForceRipple(f64),
 }
 
 #[derive(Default, Serialize)]
@@ -66,6 +68,7 @@ pub struct Arm {
     reflex_at_each_start: Option<String>,
     is_streaming: bool,
     force_bias: Vector3<f64>,
+    force_ripple_n: f64,
 }
 
 struct Motion {
@@ -90,6 +93,7 @@ impl Arm {
             reflex_at_each_start: None,
             is_streaming: true,
             force_bias: Vector3::zeros(),
+            force_ripple_n: 0.0,
         }
     }
 
@@ -101,6 +105,7 @@ impl Arm {
             Fault::StopButton(false) => self.mode = RobotMode::Idle,
             Fault::StateStream(is_on) => self.is_streaming = is_on,
             Fault::ForceBias(force_n) => self.force_bias = force_n,
+            Fault::ForceRipple(force_n) => self.force_ripple_n = force_n,
         }
     }
 
@@ -222,8 +227,9 @@ impl Arm {
         // As Desk sets the stock hand. The pose is by franka-rs's model, so that it does not rest on our own.
         let hand = matrix(Isometry3::new(Vector3::z() * 0.1034, Vector3::z() * -FRAC_PI_4));
         let (arm, identity) = (scene.arm_state(), matrix(Isometry3::identity()));
+        let error = self.force_bias.add_scalar(self.force_ripple_n * (0.37 * time_ms as f64).sin());
         let [force, torque] =
-            [arm.force_n + self.force_bias, arm.torque_nm].map(|felt| arm.tool.inverse_transform_vector(&-felt));
+            [arm.force_n + error, arm.torque_nm].map(|felt| arm.tool.inverse_transform_vector(&-felt));
         let errors = std::array::from_fn(|index| u8::from(Some(index) == self.last_error));
         let (generator, controller) = match self.motion {
             Some(_) => (MotionGeneratorMode::JointVelocity, ControllerMode::ExternalController),

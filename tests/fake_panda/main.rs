@@ -44,11 +44,21 @@ struct Settings {
     calibrating: Option<Mount>,
     /// Puts a block of 30 mm between the fingers at home, in place of the object's moving part.
     block: bool,
+    /// Puts a carton of this many kilograms on the table, in place of the object.
+    carton: Option<f64>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { task: Task::Pulling, seed: 100, protocol: 5, patience: 0.5, calibrating: None, block: false }
+        Self {
+            task: Task::Pulling,
+            seed: 100,
+            protocol: 5,
+            patience: 0.5,
+            calibrating: None,
+            block: false,
+            carton: None,
+        }
     }
 }
 
@@ -98,6 +108,11 @@ async fn serve(node: Node) -> Result<()> {
         scenario.model.parts[0].physics = scenario.model.parts[0].physics.with_mass(20.0);
         scenario.model.parts[1].visuals =
             vec![akb_objects::Piece::new(block.moved(&scenario.pose.isometry.inverse()), None)];
+    }
+    if let Some(mass_kg) = settings.carton {
+        let carton = Solid::between([0.46, -0.022, 0.0], [0.56, 0.022, 0.11]);
+        let mass = carton.moments() * (mass_kg / carton.moments().volume);
+        scenario = Scenario::with_rigid(akb_objects::Model::rigid("carton", vec![carton], &mass, 0.5));
     }
     let stand = scenario.viewpoint.camera(&home());
     let scene_with = |joints| {

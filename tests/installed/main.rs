@@ -9,6 +9,7 @@ mod harness;
 mod kills;
 mod lab;
 mod launcher;
+mod lift;
 mod objects;
 mod offline;
 mod perception;

@@ -1,5 +1,6 @@
 //! Data sets, training, evaluation and benchmarks.
 
+pub mod grip;
 pub mod observation;
 pub mod physics;
 pub mod policy;

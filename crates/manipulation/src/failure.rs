@@ -23,6 +23,10 @@ pub enum Failure {
     GraspFailed,
     #[error("the part did not move all the way in time")]
     PartStuck,
+    #[error("the fingers did not get hold of the object, or dropped it")]
+    NothingHeld,
+    #[error("the object did not rise: it is fixed, or heavier than the compliant arm can lift")]
+    TooHeavy,
 }
 
 impl Failure {
@@ -38,8 +42,8 @@ impl Failure {
             Self::PathBlocked => "PATH_BLOCKED",
             Self::ArmStopped(_) => "ARM_STOPPED",
             Self::ArmStuck => "ARM_STUCK",
-            Self::GraspFailed => "GRASP_FAILED",
-            Self::PartStuck => "PART_STUCK",
+            Self::GraspFailed | Self::NothingHeld => "GRASP_FAILED",
+            Self::PartStuck | Self::TooHeavy => "PART_STUCK",
         }
     }
 }

@@ -7,6 +7,7 @@
 mod failure;
 mod goal;
 mod grasp;
+mod lift;
 mod manipulation;
 mod policy;
 mod route;
@@ -17,6 +18,7 @@ mod track;
 pub use failure::Failure;
 pub use goal::Goal;
 pub use grasp::Grasp;
+pub use lift::{Lift, pinches};
 pub use manipulation::{Manipulation, Next, Phase};
 pub use policy::{Policy, policy_checkpoint, scripted_action};
 pub use route::{PRE_GRASP_DISTANCE_M, Plan};

@@ -1,9 +1,9 @@
 use std::marker::PhantomData;
 
-use akb_geometry::{Object, Shape, Solid, Transform};
+use akb_geometry::{Moments, Object, Shape, Solid, Transform};
 use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, UnitVector3, Vector3};
 
-use crate::{JointKind, Model};
+use crate::{JointKind, Model, PartPhysics};
 
 /// What is known of one object at one moment, in the frame `F`.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +61,12 @@ impl<F> Estimate<F> {
         });
         let (parts, joints, category) = (parts.collect(), joints.collect(), model.category.clone());
         Estimate { category, confidence: 1.0, confident: true, parts, joints, frame: PhantomData }.transformed(pose)
+    }
+
+    /// Of the whole object's mass, with each part's at the centre of its box.
+    pub fn mass_moments(&self, physics: &[PartPhysics]) -> Moments {
+        let about_center = |own: &PartPhysics| Moments::new(own.mass, &Point3::origin(), &own.spread());
+        self.parts.iter().zip(physics).map(|(part, own)| about_center(own).moved(&part.pose)).sum()
     }
 
     /// The joint that moves a part.

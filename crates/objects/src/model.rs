@@ -2,10 +2,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use akb_files::Element;
-use akb_geometry::Bounds;
+use akb_geometry::{Bounds, Moments, Solid};
 use nalgebra::Isometry3;
 
-use crate::{Joint, JointKind, Part};
+use crate::{Joint, JointKind, MassSource, Part, Piece};
 
 /// An articulated object. All geometry is in the root's frame, with every joint at zero.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,15 @@ pub struct Source {
 }
 
 impl Model {
+    /// One part, whose `mass` stands where a volume would.
+    pub fn rigid(name: &str, solids: Vec<Solid>, mass: &Moments, friction: f64) -> Self {
+        let pieces = solids.into_iter().map(|solid| Piece::new(solid, Some([190, 90, 70]))).collect();
+        let mut part = Part::new("base", pieces, Vec::new(), mass.center());
+        part.physics.friction = friction;
+        part.set_mass(mass, mass.volume, MassSource::Stated);
+        Self { name: name.into(), category: "rigid".into(), parts: vec![part], joints: Vec::new(), source: None }
+    }
+
     /// How each part has moved, given a position for each joint. Those given for mimics are not used.
     pub fn part_motions(&self, positions: &[f64]) -> Vec<Isometry3<f64>> {
         let mut motions = vec![Isometry3::identity(); self.parts.len()];

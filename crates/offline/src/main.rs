@@ -2,6 +2,7 @@
 
 mod doctor;
 mod estimate;
+mod eval_grip;
 mod eval_physics;
 mod eval_pose;
 mod eval_shape;

@@ -26,6 +26,7 @@ pub fn eval(command: &EvalCommand) -> Result<()> {
             )
         }
         EvalCommand::Physics(args) => crate::eval_physics::run(args),
+        EvalCommand::Grip(args) => crate::eval_grip::run(args),
         EvalCommand::Policy(args) => crate::policy::eval(args),
     }
 }

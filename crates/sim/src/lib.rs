@@ -14,7 +14,7 @@ mod views;
 
 pub use exercise::Exercise;
 pub use physics::STEP_S;
-pub use robot::Embodiment;
+pub use robot::{Embodiment, friction_with_fingers};
 pub use scenario::{Load, MAX_BASE_SHIFT_M, Mount, Scenario, Task, Viewpoint};
 pub use scene::{Actuation, Scene, Truth};
 pub use station::Station;

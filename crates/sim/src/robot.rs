@@ -22,6 +22,11 @@ const FINGER_ARMATURE_KG: f32 = 0.2;
 const FLOATING_MASS_KG: f32 = 4.0;
 const FLOATING_MOMENT_KG_M2: f32 = 0.1;
 
+/// Between a finger and a surface. rapier takes the mean of their two coefficients.
+pub fn friction_with_fingers(surface: f64) -> f64 {
+    (f64::from(FINGER_FRICTION) + surface) / 2.0
+}
+
 /// How much of the Panda is simulated, and where it starts.
 #[derive(Clone, Copy, Debug)]
 pub enum Embodiment {

@@ -118,11 +118,17 @@ impl Scene {
         self.robot.joint_speeds(&self.world)
     }
 
+    /// Like the truth, it is only for judging.
+    pub fn object_pose(&self) -> nalgebra::Isometry3<f64> {
+        self.object.pose(&self.world)
+    }
+
     pub fn truth(&self) -> Truth {
         let Self { world, object, joint, .. } = self;
-        let moving_part = object.bodies[object.model.joints[*joint].child];
+        let moved = object.model.joints.get(*joint);
+        let moving_part = object.bodies[moved.map_or(0, |joint| joint.child)];
         Truth {
-            opening: object.opening(world, *joint),
+            opening: moved.map_or(0.0, |_| object.opening(world, *joint)),
             held: self.state.grasping && self.robot.fingers().all(|finger| self.presses(finger, moving_part)),
             base_shift_m: (object.pose(world) * object.model.parts[0].bounds.center() - self.start).norm(),
         }

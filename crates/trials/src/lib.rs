@@ -1,5 +1,6 @@
 //! The log of an experiment: its trials, their order and their summary.
 
+mod lift;
 mod log;
 mod schedule;
 mod summary;
@@ -7,6 +8,7 @@ mod trial;
 
 use std::path::PathBuf;
 
+pub use lift::{LIFT_SIGNAL, LiftCurve};
 pub use log::Log;
 pub use schedule::Series;
 pub use summary::{Summary, Tally, summarize, table};

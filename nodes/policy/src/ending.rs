@@ -8,7 +8,7 @@ use r2r::akbnet_msgs::action::Manipulate;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Ending {
-    #[error("the joint is at its goal")]
+    #[error("the goal has been reached")]
     Succeeded,
     #[error("the goal was cancelled")]
     Cancelled,
@@ -63,8 +63,8 @@ impl Ending {
             Self::Failed(Failure::PathBlocked) => code!(PATH_BLOCKED),
             Self::Arm(ArmError::Stopped(_)) | Self::Failed(Failure::ArmStopped(_)) => code!(ARM_STOPPED),
             Self::Failed(Failure::ArmStuck) => code!(ARM_STUCK),
-            Self::Failed(Failure::GraspFailed) => code!(GRASP_FAILED),
-            Self::Failed(Failure::PartStuck) => code!(PART_STUCK),
+            Self::Failed(Failure::GraspFailed | Failure::NothingHeld) => code!(GRASP_FAILED),
+            Self::Failed(Failure::PartStuck | Failure::TooHeavy) => code!(PART_STUCK),
         };
         // The message may quote a file, and r2r panics on a NUL.
         Manipulate::Result { code, code_name: name.into(), message: self.to_string().replace('\0', ""), ..so_far }

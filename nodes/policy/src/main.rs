@@ -1,6 +1,7 @@
 //! Serves `/akb/manipulate`. It moves the arm only for a goal, and for one goal at a time.
 
 mod ending;
+mod lifting;
 mod perception;
 mod placement;
 mod pursuit;

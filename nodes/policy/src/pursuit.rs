@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use akb_arm::Order;
+use akb_arm::{ArmState, ArmStatus, Order};
 use akb_learn::CheckpointError;
-use akb_manipulation::{Failure, KnownObject, Manipulation, Next, Policy};
+use akb_manipulation::{Failure, KnownObject, Manipulation, Next, Policy, View};
 use akb_node::convert::{self, ToMessage};
 use akb_node::{ArmClient, ArmError, PlanView};
 use r2r::akbnet_msgs::action::Manipulate::{self, Goal};
@@ -28,22 +28,18 @@ impl Pursuer {
     /// However this ends, even by being dropped, the arm is told to brake and hold.
     pub async fn pursue(&mut self, goal: &Goal, progress: &RefCell<Progress>) -> Result<(), Ending> {
         _ = self.view.show(&[]);
+        if goal.lift {
+            return self.lift(goal, progress).await;
+        }
         let name = if goal.policy.is_empty() { &self.default_policy } else { &goal.policy };
         let policy = Policy::named(name)?;
         let identity =
             Policy::file(name).map(|file| akb_files::identify(&file)).transpose().map_err(CheckpointError::from)?;
         progress.borrow_mut().result.policy = identity.unwrap_or_else(|| name.clone());
 
-        if self.arm.ready().await?.0.grasping {
-            return Err(ArmError::NotReady("its fingers hold something, so run `akb arm home`".into()).into());
-        }
         let request = goal.clone();
         let wanted = aside(move || wanted(&request)).await?;
-        let views = self.perception.gather().await?;
-        let (state, status) = self.arm.ready().await?;
-        if !status.dry_run {
-            self.perception.refuse_recordings()?;
-        }
+        let (views, state, status) = self.look().await?;
         let mut manipulation = aside(move || Manipulation::plan(wanted, &views, &state, &status.workspace)).await?;
         self.tell(&manipulation, progress);
         if status.dry_run {
@@ -62,6 +58,19 @@ impl Pursuer {
             }
         }
         Ok(())
+    }
+
+    /// What a goal is planned on.
+    pub async fn look(&mut self) -> Result<(Vec<View>, ArmState, ArmStatus), Ending> {
+        if self.arm.ready().await?.0.grasping {
+            return Err(ArmError::NotReady("its fingers hold something, so run `akb arm home`".into()).into());
+        }
+        let views = self.perception.gather().await?;
+        let (state, status) = self.arm.ready().await?;
+        if !status.dry_run {
+            self.perception.refuse_recordings()?;
+        }
+        Ok((views, state, status))
     }
 
     async fn attempt(
@@ -104,6 +113,6 @@ fn wanted(goal: &Goal) -> Result<akb_manipulation::Goal, Failure> {
 }
 
 /// On another thread, so that feedback, a stop and a cancellation get through meanwhile.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use akb_cli::args::tools::ManipulateArgs;
+use akb_cli::args::tools::{GoalName, ManipulateArgs};
 use akb_cli::output::{print, report};
 use akb_files::Quantity;
 use akb_node::{ArmClient, Interrupt, topics};
-use akb_trials::{Condition, Log, Outcome, Series, Trial, summarize, table};
+use akb_trials::{Condition, LIFT_SIGNAL, LiftCurve, Log, Outcome, Series, Trial, summarize, table};
 use anyhow::{Context, Result, ensure};
 use r2r::akbnet_msgs::action::Manipulate::Goal;
 use serde_json::json;
@@ -29,7 +29,15 @@ pub fn run(args: &ManipulateArgs) -> Result<()> {
     let ([object, joint], (opening, unit)) =
         (args.target.unwrap_or_default(), args.to.map(Quantity::parts).unwrap_or_default());
     let model = args.model.as_deref().map(for_the_node).transpose()?.unwrap_or_default();
-    let goal = Goal { object, joint, opening, unit: unit.into(), model, policy: String::new() };
+    let goal = Goal {
+        object,
+        joint,
+        opening,
+        unit: unit.into(),
+        model,
+        policy: String::new(),
+        lift: args.task == GoalName::Lift,
+    };
     akb_node::run_to_end("manipulate", async |node, mut interrupt| {
         let commander = interrupt.or(Commander::connect(&node)).await.context("interrupted")??;
         let mut runner = Runner { node: &node, commander, log: Log::open(&args.out)?, goal };
@@ -103,11 +111,15 @@ impl Conductor<'_> {
 
 fn tell_of_trial(args: &ManipulateArgs, trial: &Trial, log: &Log) -> Result<()> {
     let Trial { code, message, opening, attempts, seconds, peak_force_n, .. } = trial;
-    let figures = json!({
+    let mut figures = json!({
         "success": trial.outcome == Outcome::Succeeded, "code": code, "message": message, "opening": opening,
         "attempts": attempts,
         "seconds": seconds, "peak_force_n": peak_force_n, "log": log.folder_of(trial),
     });
+    if let Ok(curve) = LiftCurve::new(&log.forces(trial)?) {
+        figures["lift"] = json!(curve);
+        figures["lift"]["signal"] = LIFT_SIGNAL.into();
+    }
     report(&figures, &args.output)?;
     ensure!(matches!(trial.outcome, Outcome::Succeeded | Outcome::DryRun), "{code}: {message}");
     Ok(())

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use akb_node::{Interrupt, Node, topics};
-use akb_trials::{Condition, ForceSample, Log, Outcome, Trial};
+use akb_trials::{Condition, ForceSample, LiftCurve, Log, Outcome, Trial};
 use anyhow::Result;
 use futures::StreamExt;
 use r2r::akbnet_msgs::action::Manipulate::{self, Goal};
@@ -77,6 +77,11 @@ impl Runner<'_> {
         }
         self.log.save(&trial)?;
         recorder.finish().await?;
+        if let Ok(curve) = LiftCurve::new(&forces) {
+            let series = vec![curve.series("recorded"), curve.noise_band()];
+            let title = format!("Trial {}: {:.2} N", trial.number, curve.weight_n);
+            akb_report::plot_panels(&folder.join("lift.png"), &[LiftCurve::panel(&title, series)], 1)?;
+        }
         Ok(trial)
     }
 }

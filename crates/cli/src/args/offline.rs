@@ -7,7 +7,7 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::OutputArgs;
 use super::policy::{EvalPolicyArgs, TrainPolicyArgs};
-pub use super::twin::{EvalPhysicsArgs, EvalShapeArgs, TrainShapeArgs, TwinArgs};
+pub use super::twin::{EvalGripArgs, EvalPhysicsArgs, EvalShapeArgs, TrainShapeArgs, TwinArgs};
 
 #[derive(Debug, Subcommand)]
 pub enum OfflineCommand {
@@ -134,6 +134,8 @@ pub enum EvalCommand {
     Shape(EvalShapeArgs),
     /// The errors of mass, inertia and friction
     Physics(EvalPhysicsArgs),
+    /// The force curves of lifts with true, predicted and default physics, or beside a recorded one
+    Grip(EvalGripArgs),
     /// The success of the whole simulated arm, from its home pose
     Policy(EvalPolicyArgs),
 }

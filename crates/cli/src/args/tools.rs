@@ -44,6 +44,8 @@ pub struct DemoArgs {
 
 #[derive(Debug, Args)]
 pub struct ManipulateArgs {
+    #[arg(long, default_value = "open")]
+    pub task: GoalName,
     /// tqc, sac, scripted, or the path of a policy file. Repeat it to compare several [default: the graph's own]
     #[arg(long)]
     pub policy: Vec<String>,
@@ -70,6 +72,15 @@ pub struct ManipulateArgs {
     pub out: PathBuf,
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum GoalName {
+    /// Move a lid, a door or a drawer
+    #[value(aliases = ["opening", "pulling"])]
+    Open,
+    /// Grip a whole object, lift it and set it down, and record the force
+    Lift,
 }
 
 /// A joint that is left out is 0.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::OutputArgs;
-use super::offline::{EvalArgs, Preset, TrainArgs};
+use super::offline::{EvalArgs, ModelArgs, Preset, TrainArgs};
 
 #[derive(Debug, Args)]
 pub struct TrainShapeArgs {
@@ -77,4 +77,29 @@ pub struct EvalPhysicsArgs {
     /// Where the plot goes [default: in ~/.cache/akbnet/pictures]
     #[arg(long, value_name = "PNG")]
     pub plot: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct EvalGripArgs {
+    /// How many generated objects are lifted
+    #[arg(long, default_value = "100")]
+    pub count: NonZeroU32,
+    /// Use generated objects of the training split, so that tuning leaves the test objects unseen
+    #[arg(long)]
+    pub training_objects: bool,
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// The folder of a trial of `akb manipulate --task lift`, to be simulated in place of generated objects
+    #[arg(long, value_name = "TRIAL", conflicts_with_all = ["count", "training_objects", "seed", "pose", "physics"])]
+    pub real: Option<PathBuf>,
+    /// What that trial's object weighs on a scale, for a curve with its true mass
+    #[arg(long, value_name = "KG", requires = "real", value_parser = super::objects::positive)]
+    pub mass: Option<f64>,
+    /// Where the plot goes [default: in ~/.cache/akbnet/pictures]
+    #[arg(long, value_name = "PNG")]
+    pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: ModelArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
 }

@@ -4,6 +4,6 @@ mod evaluate;
 mod train;
 mod weighed;
 
-pub use evaluate::{Measured, PhysicsReport, measure, plot};
+pub use evaluate::{DEFAULT_FRICTION, Measured, PhysicsReport, measure, plot};
 pub use train::PhysicsTraining;
 pub use weighed::{WeighedReport, read_weighed};

@@ -1,13 +1,11 @@
 //! Things without joints, as objects of their own: the shape and physics modules must know cans and cartons too.
 
-use akb_geometry::{Moments, Random, Solid};
-use akb_objects::{MassSource, Model, Part, Piece};
-use nalgebra::Point3;
+use akb_geometry::{Bounds, Moments, Random, Solid};
+use akb_objects::{Material, Model};
 use rand::RngExt;
 
 use super::clutter;
 
-const COLOR: [u8; 3] = [190, 90, 70];
 /// In kg/m³: of something that looks solid, from an empty carton to a full tin, and of the walls of a cup or a tray.
 const BULK_DENSITIES: [f64; 2] = [60.0, 1400.0];
 const WALL_DENSITIES: [f64; 2] = [400.0, 2500.0];
@@ -15,11 +13,8 @@ const WALL_DENSITIES: [f64; 2] = [400.0, 2500.0];
 /// One that stands at the origin, and whose mass is spread evenly. `density` is given the share of its box that it fills.
 pub fn rigid_object(name: &str, solids: Vec<Solid>, density: impl FnOnce(f64) -> f64) -> Model {
     let shape = Moments::of_union(&solids);
-    let pieces = solids.into_iter().map(|solid| Piece::new(solid, Some(COLOR))).collect();
-    let mut part = Part::new("base", pieces, Vec::new(), Point3::origin());
-    part.set_mass(&shape, shape.volume * density(shape.volume / part.bounds.size().product()), MassSource::Material);
-    let mut model =
-        Model { name: name.into(), category: "rigid".into(), parts: vec![part], joints: Vec::new(), source: None };
+    let filled = shape.volume / Bounds::enclosing(solids.iter().map(Solid::bounds)).size().product();
+    let mut model = Model::rigid(name, solids, &(shape * density(filled)), Material::UNKNOWN.friction);
     model.stand_on_origin();
     model
 }

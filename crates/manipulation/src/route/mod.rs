@@ -1,5 +1,6 @@
 //! The whole motion of one attempt, checked before anything moves.
 
+mod lifting;
 mod line;
 mod obstacles;
 mod strokes;
@@ -9,6 +10,7 @@ use akb_geometry::seeded;
 use nalgebra::{Isometry3, Translation3, Vector3};
 use rand::RngExt;
 
+pub(crate) use self::lifting::way_to_lift;
 pub(crate) use self::line::{Line, is_near};
 use self::obstacles::{Moment, Obstacles};
 use self::strokes::{pried_opening, pry, push};
@@ -61,7 +63,7 @@ impl Plan {
         let turn = |grasp: &Grasp| grasp.tool.rotation.angle_to(&state.tool.rotation);
         grasps.chunks_mut(2).for_each(|pair| pair.sort_by(|a, b| turn(a).total_cmp(&turn(b))));
 
-        let obstacles = Obstacles::new(&target, &survey, state, workspace);
+        let obstacles = Obstacles::new(&target.object, target.joint().child, &survey, state, workspace);
         let reached = if pries { pried_opening(&grasps[0]) } else { opening };
         let (grasp, approach) = first_that_works(grasps, reached, &obstacles, state)?;
         let pry = if pries { pry(&grasp) } else { Vec::new() };

@@ -6,7 +6,7 @@ use akb_vision::touching_groups;
 use nalgebra::{Isometry3, Point3, Vector3};
 use rustc_hash::FxHashMap;
 
-use crate::Target;
+use crate::SeenObject;
 use crate::scene::Survey;
 
 const VOXEL_M: f64 = 0.008;
@@ -51,9 +51,10 @@ pub struct Moment {
 }
 
 impl Obstacles {
-    pub fn new(target: &Target, survey: &Survey, state: &ArmState, workspace: &Workspace) -> Self {
-        let (boxes, part_box) = (target.object.estimate.parts.iter().map(|part| part.solid()), target.part());
-        let boxes: Vec<_> = boxes.collect();
+    /// With the `moving` part of this `object`.
+    pub fn new(object: &SeenObject, moving: usize, survey: &Survey, state: &ArmState, workspace: &Workspace) -> Self {
+        let boxes: Vec<_> = object.estimate.parts.iter().map(|part| part.solid()).collect();
+        let part_box = boxes[moving].clone();
         let (own, others): (Vec<_>, Vec<_>) = (voxels(&survey.points, survey.frames.min(3)).into_iter())
             .partition(|point| boxes.iter().any(|one| one.distance(point) < OBJECT_MARGIN_M));
         // The camera's blur leaves specks around an object's foot.

@@ -16,6 +16,7 @@ use nalgebra::{Isometry3, Point3};
 use self::face::Handle;
 pub use self::known::KnownObject;
 pub(crate) use self::pinches::{FINGER_THICKNESS_M, TOUCH_GAP_M};
+pub(crate) use self::selection::describe;
 
 /// A goal acts on this many frames, taken while the arm is at rest.
 pub const FRAMES_PER_GOAL: usize = 5;
@@ -93,6 +94,12 @@ impl Survey {
     pub fn around(&self, estimate: &Estimate<Base>, margin_m: f64) -> Vec<Point3<f64>> {
         let boxes: Vec<_> = estimate.parts.iter().map(|part| part.solid()).collect();
         self.points.iter().filter(|point| boxes.iter().any(|one| one.distance(point) < margin_m)).copied().collect()
+    }
+
+    /// What has no readings left is the robot, or out of its reach.
+    pub fn shows(&self, estimate: &Estimate<Base>) -> bool {
+        let boxes: Vec<_> = estimate.parts.iter().map(|part| part.solid()).collect();
+        self.points.iter().step_by(20).any(|point| boxes.iter().any(|one| one.distance(point) < 0.005))
     }
 
     /// Whether there are more readings than a few stray pixels would give.

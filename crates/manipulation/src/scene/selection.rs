@@ -28,13 +28,9 @@ impl Target {
             Some(near) => object.estimate.parts.iter().any(|part| part.solid().distance(&near) < SAME_OBJECT_M),
             None => goal.object.is_none_or(|id| id == object.id),
         };
-        // What has no readings left is the robot, or out of its reach.
-        let is_there = |object: &&SeenObject| {
-            let boxes: Vec<_> = object.estimate.parts.iter().map(|part| part.solid()).collect();
-            survey.points.iter().step_by(20).any(|point| boxes.iter().any(|one| one.distance(point) < 0.005))
-        };
         let Some(newest) = views.last() else { return Err(Failure::NoObject("no frame has come".into())) };
-        let objects: Vec<_> = newest.objects.iter().filter(is_meant).filter(is_there).collect();
+        let objects: Vec<_> =
+            newest.objects.iter().filter(is_meant).filter(|one| survey.shows(&one.estimate)).collect();
         let mut candidates = Vec::new();
         match &goal.model {
             Some(model) => candidates.extend(of_known(&model.find(&objects, newest, survey)?, survey)),
@@ -162,7 +158,7 @@ fn listed(candidates: &[Candidate]) -> String {
     candidates.iter().map(text).collect::<Vec<_>>().join("; ")
 }
 
-fn describe(SeenObject { id, estimate, .. }: &SeenObject) -> String {
+pub(crate) fn describe(SeenObject { id, estimate, .. }: &SeenObject) -> String {
     let at = estimate.parts[0].pose.translation;
     format!("{id}, a {} at ({:.2}, {:.2}) m with confidence {:.2}", estimate.category, at.x, at.y, estimate.confidence)
 }

@@ -76,6 +76,14 @@ impl Scenario {
         Some(Self::place(task, model.clone(), joint, false, &mut seeded(seed, RANDOM_STREAM)))
     }
 
+    /// With an object that has no joint, to be lifted. Its model is in the base's frame.
+    pub fn with_rigid(model: Model) -> Self {
+        let random = &mut seeded(0, RANDOM_STREAM);
+        let (load, viewpoint) = (Load::draw(random), Viewpoint::draw(&model.bounds().center(), -1.6, random));
+        let (task, pose, obstacles) = (Task::Opening, Transform::new(Isometry3::identity()), Vec::new());
+        Self { task, model, pose, joint: 0, opening: 0.0, goal: 0.0, load, viewpoint, clamped: false, obstacles }
+    }
+
     /// From the goal back to closed.
     pub fn reversed(self) -> Self {
         Self { opening: self.goal, goal: 0.0, ..self }
@@ -152,7 +160,7 @@ impl Scenario {
 
     /// To be asked with the hand at rest.
     pub fn is_success(&self, truth: &Truth) -> bool {
-        let range = self.model.joints[self.joint].limits[1];
+        let range = self.model.joints.get(self.joint).map_or(0.0, |joint| joint.limits[1]);
         (truth.opening - self.goal).abs() <= GOAL_TOLERANCE * range && truth.base_shift_m < MAX_BASE_SHIFT_M
     }
 }
