@@ -41,7 +41,7 @@ fn both_configs_of_the_shape_train_and_even_raw_weights_give_usable_twins() {
         fs_err::write(folder.path().join("small.yaml"), config).unwrap();
         run(&format!("train shape --config small.yaml --steps 2 --threads 1 --out {name}"));
     }
-    let figures = run("eval shape --family box --views 2 --seed 7 --shape shape/shape.safetensors");
+    let figures = run("eval shape --family bottle --views 3 --seed 7 --shape shape/shape.safetensors");
     assert!(chamfer_ratio(&figures) > 0.7, "{figures}");
     let other_kind = akb_files::share_dir().join("models/pose.safetensors");
     assert!(refusal_of(in_folder(folder.path(), "eval shape").arg("--shape").arg(other_kind)).contains("shape"));

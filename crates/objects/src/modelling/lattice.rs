@@ -75,8 +75,9 @@ impl Lattice {
         std::array::from_fn(|axis| self.planes[axis][node[axis]]).into()
     }
 
+    /// Surface nets leave out the last layer of cells, so the border is two nodes deep on that side.
     fn is_at_border(&self, index: usize) -> bool {
-        self.node(index).into_iter().zip(self.counts()).any(|(at, count)| at == 0 || at == count - 1)
+        self.node(index).into_iter().zip(self.counts()).any(|(at, count)| at == 0 || at + 2 >= count)
     }
 
     fn close_border(&mut self) {
@@ -230,7 +231,7 @@ fn planes(side: f64, diagonal: f64) -> Vec<f64> {
         (lower[lower.len() - 1], (side / CELLS_ON_A_SIDE).max(diagonal / CELLS_ON_THE_DIAGONAL).max(FINEST));
     let cells = (-2.0 * start / cell).ceil().max(2.0);
     let between = (1..cells as u32).map(|step| start * (1.0 - 2.0 * f64::from(step) / cells));
-    lower.iter().copied().chain(between).chain(lower.iter().rev().map(|at| -at)).collect()
+    lower.iter().copied().chain(between).chain(lower.iter().rev().map(|at| -at)).chain([FINEST - lower[0]]).collect()
 }
 
 #[cfg(test)]
