@@ -39,10 +39,18 @@ fn parse(mut bytes: Vec<u8>) -> Result<Ply<Record>, String> {
     if text(&bytes[..bytes.len().min(64)]).contains("format ascii") {
         bytes = tidied(&bytes);
     }
-    Parser::new().read_ply(&mut bytes.as_slice()).map_err(|cause| {
-        // The rest is the state of its parser.
-        format!("it is no valid PLY: {}", cause.to_string().lines().take(2).collect::<String>())
-    })
+    let parser = Parser::<Record>::new();
+    let header = parser.read_ply_header(&mut bytes.as_slice()).map_err(invalid)?;
+    // Such records take no bytes, so the end of the file would not stop the parser from making them.
+    if let Some(hollow) = header.elements.values().find(|one| one.count > 0 && one.properties.is_empty()) {
+        return Err(invalid(format!("its element {} has no properties", hollow.name)));
+    }
+    parser.read_ply(&mut bytes.as_slice()).map_err(invalid)
+}
+
+fn invalid(cause: impl std::fmt::Display) -> String {
+    // The rest is the state of the parser.
+    format!("it is no valid PLY: {}", cause.to_string().lines().take(2).collect::<String>())
 }
 
 pub fn read_points(bytes: Vec<u8>) -> Result<Vec<Point3<f32>>, String> {

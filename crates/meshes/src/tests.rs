@@ -109,6 +109,11 @@ fn bad_files_are_refused_with_their_cause() {
         ("a.obj", obj.replace("f 1 3 2", "f 1 3 9"), "out of bounds"),
         ("a.ply", ply.replace("3 0 2 1", "3 0 2 9"), "vertex 9"),
         ("a.ply", ply.replace("vertex 4", "vertex 4000000000"), "no valid PLY"),
+        (
+            "a.ply",
+            "ply\nformat binary_little_endian 1.0\nelement vertex 4000000000\nend_header\n".into(),
+            "no properties",
+        ),
         ("a.dae", collada(r##"<node id="loop"><instance_node url="#loop"/></node>"##), "limit of 100000 nodes"),
     ] {
         let message = read(name, text).unwrap_err();
