@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::str::FromStr;
 
-use akb_files::Element;
+use akb_files::{Element, Node};
 use akb_geometry::Mesh;
 use nalgebra::{Matrix4, Point3, Unit, Vector3};
 
@@ -79,6 +79,9 @@ impl<'a> Library<'a> {
     }
 
     fn triangles(&self, geometry: &Element) -> Result<Vec<[Point3<f64>; 3]>, String> {
+        if let Some(holed) = geometry.descendants().find(|element| element.name == "ph") {
+            return Err(format!("line {}: a polygon with holes cannot be read: export triangles", holed.line));
+        }
         let mut triangles = Vec::new();
         for faces in geometry
             .all("mesh")
@@ -87,6 +90,10 @@ impl<'a> Library<'a> {
         {
             let (vertices, place) = self.input(faces, "VERTEX")?;
             let source = self.input(vertices, "POSITION")?.0;
+            let step = source.descendants().find_map(|element| element.attribute("stride")).unwrap_or("3");
+            if step.trim() != "3" {
+                return Err(format!("line {}: its positions have a stride of {step}, and not 3", source.line));
+            }
             let positions: Vec<f64> = source.child("float_array").map_or(Ok(Vec::new()), numbers)?;
             let positions: Vec<_> = positions.as_chunks().0.iter().copied().map(Point3::from).collect();
             let stride = faces.all("input").map(offset).max().unwrap_or(0) + 1;
@@ -127,7 +134,10 @@ fn numbers<T: FromStr>(element: &Element) -> Result<Vec<T>, String> {
     let number = |word: &str| {
         word.parse().map_err(|_| format!("line {}: <{}> cannot hold {word:?}", element.line, element.name))
     };
-    element.text().split_whitespace().map(number).collect()
+    // A comment parts the text.
+    let texts =
+        element.children.iter().filter_map(|node| if let Node::Text(text) = node { Some(text.as_str()) } else { None });
+    texts.flat_map(str::split_whitespace).map(number).collect()
 }
 
 /// The identity, of an element that is no transform.

@@ -99,8 +99,16 @@ fn collada_nodes_nest_and_each_instance_counts() {
 }
 
 #[test]
+fn a_comment_among_collada_indices_hides_no_faces() {
+    let [.., (name, text)] = text_files();
+    let commented = text.replace("polylist", "triangles").replace("<p>9 0 9 2 9 1 ", "<p>9 0 9 2 9 1 <!-- sides --> ");
+    assert!(commented.contains("sides"));
+    assert_eq!(read(name, commented).unwrap().mesh.triangles.len(), 4);
+}
+
+#[test]
 fn bad_files_are_refused_with_their_cause() {
-    let [obj, _, ply, _] = text_files().map(|file| file.1);
+    let [obj, _, ply, dae] = text_files().map(|file| file.1);
     for (name, text, cause) in [
         ("a.fbx", "x".into(), "OBJ, STL, PLY or DAE"),
         ("a.obj", String::new(), "is empty"),
@@ -114,6 +122,8 @@ fn bad_files_are_refused_with_their_cause() {
             "ply\nformat binary_little_endian 1.0\nelement vertex 4000000000\nend_header\n".into(),
             "no properties",
         ),
+        ("a.dae", dae.replace("</mesh>", "<polygons><ph/></polygons></mesh>"), "with holes"),
+        ("a.dae", dae.replace("</source>", r#"<accessor stride="4"/></source>"#), "stride of 4"),
         ("a.dae", collada(r##"<node id="loop"><instance_node url="#loop"/></node>"##), "limit of 100000 nodes"),
     ] {
         let message = read(name, text).unwrap_err();
