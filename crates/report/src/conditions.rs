@@ -3,11 +3,10 @@
 use std::error::Error;
 use std::path::Path;
 
-use image::RgbImage;
 use plotters::prelude::*;
 
 use crate::ReportError;
-use crate::drawing::{Canvas, FONT, canvas, part_color, rgb};
+use crate::drawing::{Canvas, FONT, part_color, rgb, save_plot};
 
 const ROW_HEIGHT: u32 = 240;
 const WIDTHS: [u32; 2] = [380, 620];
@@ -24,14 +23,14 @@ pub struct ConditionPlot {
 /// Saves a PNG with a row for each condition, all on the same scales.
 pub fn plot_conditions(path: &Path, conditions: &[ConditionPlot]) -> Result<(), ReportError> {
     let rows = conditions.len().max(1);
-    let mut image = RgbImage::from_pixel(WIDTHS[0] + WIDTHS[1], ROW_HEIGHT * rows as u32, [255; 3].into());
     let points = conditions.iter().flat_map(|condition| condition.forces.iter().flatten());
     let most = points.fold((1.0, 1.0), |most, point| (point.0.max(most.0), point.1.max(most.1)));
-    for (index, (row, condition)) in canvas(&mut image).split_evenly((rows, 1)).iter().zip(conditions).enumerate() {
-        draw_row(row, condition, rgb(part_color(index + 5)), most)
-            .map_err(|cause| ReportError::Plot(cause.to_string()))?;
-    }
-    Ok(akb_vision::write_png(path, &image.into())?)
+    save_plot(path, [WIDTHS[0] + WIDTHS[1], ROW_HEIGHT * rows as u32], |page| {
+        for (index, (row, condition)) in page.split_evenly((rows, 1)).iter().zip(conditions).enumerate() {
+            draw_row(row, condition, rgb(part_color(index + 5)), most)?;
+        }
+        Ok(())
+    })
 }
 
 fn draw_row(row: &Canvas, condition: &ConditionPlot, color: RGBColor, most: (f64, f64)) -> Result<(), Box<dyn Error>> {

@@ -1,8 +1,12 @@
+use std::error::Error;
+use std::path::Path;
 use std::sync::Once;
 
 use image::RgbImage;
 use plotters::coord::Shift;
 use plotters::prelude::*;
+
+use crate::ReportError;
 
 pub const FONT: &str = "sans-serif";
 
@@ -29,6 +33,17 @@ pub fn canvas(image: &mut RgbImage) -> Canvas<'_> {
     });
     let size = image.dimensions();
     BitMapBackend::with_buffer(image, size).into_drawing_area()
+}
+
+/// Saves what `draw` puts on a white page, as a PNG.
+pub fn save_plot(
+    path: &Path,
+    [width, height]: [u32; 2],
+    draw: impl FnOnce(&Canvas) -> Result<(), Box<dyn Error>>,
+) -> Result<(), ReportError> {
+    let mut image = RgbImage::from_pixel(width, height, [255; 3].into());
+    draw(&canvas(&mut image)).map_err(|cause| ReportError::Plot(cause.to_string()))?;
+    Ok(akb_vision::write_png(path, &image.into())?)
 }
 
 pub fn rgb([red, green, blue]: [u8; 3]) -> RGBColor {

@@ -3,11 +3,10 @@
 use std::error::Error;
 use std::path::Path;
 
-use image::RgbImage;
 use plotters::prelude::*;
 
 use crate::ReportError;
-use crate::drawing::{Canvas, FONT, canvas, rgb};
+use crate::drawing::{Canvas, FONT, rgb, save_plot};
 
 const PANEL: (u32, u32) = (520, 380);
 /// Black, and then Okabe and Ito's.
@@ -52,11 +51,12 @@ impl Series {
 pub fn plot_panels(path: &Path, panels: &[Panel], columns: usize) -> Result<(), ReportError> {
     let columns = columns.clamp(1, panels.len().max(1));
     let rows = panels.len().div_ceil(columns).max(1);
-    let mut image = RgbImage::from_pixel(PANEL.0 * columns as u32, PANEL.1 * rows as u32, [255; 3].into());
-    for (area, panel) in canvas(&mut image).split_evenly((rows, columns)).iter().zip(panels) {
-        draw(area, panel).map_err(|cause| ReportError::Plot(cause.to_string()))?;
-    }
-    Ok(akb_vision::write_png(path, &image.into())?)
+    save_plot(path, [PANEL.0 * columns as u32, PANEL.1 * rows as u32], |page| {
+        for (area, panel) in page.split_evenly((rows, columns)).iter().zip(panels) {
+            draw(area, panel)?;
+        }
+        Ok(())
+    })
 }
 
 fn draw(area: &Canvas, panel: &Panel) -> Result<(), Box<dyn Error>> {

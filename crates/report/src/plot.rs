@@ -1,11 +1,10 @@
 use std::error::Error;
 use std::path::Path;
 
-use image::RgbImage;
 use plotters::prelude::*;
 
 use crate::ReportError;
-use crate::drawing::{Canvas, FONT, canvas, label, part_color, rgb};
+use crate::drawing::{Canvas, FONT, label, part_color, rgb, save_plot};
 
 const PANEL: (u32, u32) = (380, 270);
 
@@ -18,11 +17,12 @@ pub struct Curve {
 pub fn plot_curves(path: &Path, x_label: &str, curves: &[Curve]) -> Result<(), ReportError> {
     let columns = curves.len().clamp(1, 4);
     let rows = curves.len().div_ceil(columns).max(1);
-    let mut image = RgbImage::from_pixel(PANEL.0 * columns as u32, PANEL.1 * rows as u32, [255; 3].into());
-    for (panel, curve) in canvas(&mut image).split_evenly((rows, columns)).iter().zip(curves) {
-        draw_panel(panel, x_label, curve).map_err(|cause| ReportError::Plot(cause.to_string()))?;
-    }
-    Ok(akb_vision::write_png(path, &image.into())?)
+    save_plot(path, [PANEL.0 * columns as u32, PANEL.1 * rows as u32], |page| {
+        for (panel, curve) in page.split_evenly((rows, columns)).iter().zip(curves) {
+            draw_panel(panel, x_label, curve)?;
+        }
+        Ok(())
+    })
 }
 
 fn draw_panel(panel: &Canvas, x_label: &str, curve: &Curve) -> Result<(), Box<dyn Error>> {
@@ -45,9 +45,7 @@ fn draw_panel(panel: &Canvas, x_label: &str, curve: &Curve) -> Result<(), Box<dy
 
 /// Saves a PNG in which each curve's points are scattered in a colour of their own, around its name.
 pub fn plot_groups(path: &Path, title: &str, groups: &[Curve]) -> Result<(), ReportError> {
-    let mut image = RgbImage::from_pixel(1100, 900, [255; 3].into());
-    draw_groups(&canvas(&mut image), title, groups).map_err(|cause| ReportError::Plot(cause.to_string()))?;
-    Ok(akb_vision::write_png(path, &image.into())?)
+    save_plot(path, [1100, 900], |page| draw_groups(page, title, groups))
 }
 
 fn draw_groups(canvas: &Canvas, title: &str, groups: &[Curve]) -> Result<(), Box<dyn Error>> {
