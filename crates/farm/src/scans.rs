@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use akb_geometry::Mesh;
+use akb_knowledge::urdf::UNSORTED;
 use akb_knowledge::{Found, ImportOptions};
 use akb_meshes::Scan;
 use akb_objects::modelling::{Placed, Primitive, PrimitiveKind, Shell, surface_of_cloud};
@@ -60,7 +61,7 @@ pub fn read_urdf(path: &Path) -> Result<Model> {
 pub fn empty_work() -> Work {
     Work {
         name: "object".into(),
-        category: "unsorted".into(),
+        category: UNSORTED.into(),
         frame: Isometry3::identity(),
         primitive: Primitive::new(PrimitiveKind::Box, Vector3::repeat(1.0)),
         parts: Vec::new(),

@@ -4,3 +4,4 @@ mod align;
 mod joints;
 mod place;
 mod segment;
+mod transfer;

@@ -1,11 +1,11 @@
 use akb_geometry::Mesh;
-use akb_objects::modelling::{Placed, Proposal, cut, fill_holes, fit_template, merge, partition};
-use anyhow::{Context, Error, Result, ensure};
+use akb_objects::modelling::{Placed, cut, fill_holes, merge};
+use anyhow::{Error, Result, ensure};
 use nalgebra::{Isometry3, Point2};
 
 use crate::draft::Draft;
 use crate::store::shell_of;
-use crate::work::{JointDraft, MAX_PARTS, PartId, usable_name};
+use crate::work::{JointDraft, MAX_PARTS, PartId};
 
 /// A loose piece with less of a part's area stays with the largest.
 const MIN_PIECE: f64 = 0.005;
@@ -99,45 +99,6 @@ impl Draft<'_> {
             index = self.work.index_of(parent)?;
         }
         self.work.parts[..=first].rotate_right(1);
-        Ok(())
-    }
-
-    /// All parts as one.
-    pub fn whole(&self) -> Result<Placed> {
-        match &self.shapes()?[..] {
-            [only] => Ok(only.clone()),
-            all => {
-                Placed::new(merge(&all.iter().map(Placed::mesh).collect::<Vec<_>>())).context("the parts cancel out")
-            }
-        }
-    }
-
-    pub fn transfer(&mut self, template: &str) -> Result<()> {
-        let found = self.setting.templates().into_iter().find(|found| found.0 == template);
-        let model = found.context("the knowledge base has no such object")?.1.read()?.model;
-        ensure!(model.parts.len() <= MAX_PARTS, "{template} has more than the limit of {MAX_PARTS} parts");
-        let whole = self.whole()?;
-        let (proposal, error) = fit_template(model, &whole);
-        self.adopt(&whole, &proposal).with_context(|| format!("{template} does not fit"))?;
-        self.notice = Some(format!("Took over the parts of {template}, which fits to {:.1} mm.", 1e3 * error));
-        Ok(())
-    }
-
-    /// In place of all parts and joints.
-    pub fn adopt(&mut self, whole: &Placed, proposal: &Proposal) -> Result<()> {
-        let (parts, color) = (partition(whole, proposal), self.work.parts[0].color);
-        ensure!(parts.len() > 1, "nothing of the scan lies where a moving part should");
-        self.work.parts.clear();
-        self.work.posed.clear();
-        for (name, shape, joint) in parts {
-            let parent = joint.as_ref().map(|joint| self.work.parts[joint.parent].id);
-            let part = self.add_part(&usable_name(&name), shape)?;
-            (part.color, part.joint.parent) = (color, parent.unwrap_or(part.id));
-            joint.iter().for_each(|joint| part.joint.take_motion_of(joint));
-        }
-        if self.work.category == crate::scans::empty_work().category {
-            self.work.category = usable_name(&proposal.category);
-        }
         Ok(())
     }
 }

@@ -18,7 +18,8 @@ pub use read::{Reading, read};
 pub use write::write;
 
 pub(crate) const UNITY_FILE_NAME: &str = "motion_unity.urdf";
-pub(crate) const UNSORTED: &str = "unsorted";
+/// The category of an object that names none.
+pub const UNSORTED: &str = "unsorted";
 /// Our own element, in a robot, link or joint. Other readers skip it.
 const OWN: &str = "akbnet";
 const FORMAT_VERSION: &str = "1";
