@@ -3,7 +3,7 @@
 use quick_xml::escape::{escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 
-pub const MAX_XML_DEPTH: usize = 256;
+const MAX_XML_DEPTH: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Element {

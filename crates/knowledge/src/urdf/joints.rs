@@ -9,7 +9,7 @@ use nalgebra::{Isometry3, UnitVector3, Vector3};
 use super::values::{Result, child, fault, not_negative, number, numbers, only, origin, text};
 use crate::Finding;
 
-pub const MAX_LINKS: usize = 2000;
+const MAX_LINKS: usize = 2000;
 
 /// The links with the root first and each after its parent. Joint n carries link n + 1.
 pub struct Tree<'a> {

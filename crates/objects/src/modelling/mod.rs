@@ -27,7 +27,7 @@ pub use guess::{Pair, typical_thread};
 pub use holes::fill_holes;
 pub use lattice::Lattice;
 pub use partition::{Proposal, partition};
-pub use placing::{centered_on, laid_beside, mated, squared_up, with_face_to};
+pub use placing::{centered_on, laid_beside, mated, with_face_to};
 pub use primitive::{Primitive, PrimitiveKind};
 pub use reconstruct::{isosurface, surface_of_cloud};
 pub use register::{Posed, Rig, Sighting};

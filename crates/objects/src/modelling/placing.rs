@@ -8,7 +8,7 @@ use super::align::dominant_axes;
 use super::{Placed, Sample, Side, turned_to};
 
 /// The least turn that lays its faces along the axes.
-pub fn squared_up(part: &Placed) -> Isometry3<f64> {
+fn squared_up(part: &Placed) -> Isometry3<f64> {
     let axes = dominant_axes(&part.samples(3000).collect::<Vec<_>>());
     Isometry3::rotation_wrt_point(axes.inverse(), part.bounds().center())
 }
