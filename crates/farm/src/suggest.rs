@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use akb_geometry::{Base, Camera, Solid, Transform, seeded};
 use akb_objects::modelling::{Placed, Proposal, typical_thread};
 use akb_objects::{Estimate, Joint, JointEstimate, JointKind};
-use akb_perception::PoseEstimator;
+use akb_perception::{Device, PoseEstimator};
 use akb_sim::camera::{ColoredSolid, SensorNoise, render};
 use akb_vision::{Intrinsics, PreprocessConfig, find_objects};
 use anyhow::{Context, Result};
@@ -25,7 +25,7 @@ const PART_COST: f64 = 0.001;
 impl Draft<'_> {
     pub fn suggest(&mut self) -> Result<()> {
         let weights = self.setting.args.pose.clone().unwrap_or_else(|| akb_files::shipped_model("pose.safetensors"));
-        let (estimator, whole) = (PoseEstimator::load(&weights)?, self.whole()?);
+        let (estimator, whole) = (PoseEstimator::load(&weights, Device::Cpu)?, self.whole()?);
         let size = whole.bounds().size().norm();
         // One view sees half of it, but the scan can tell which estimate explains the other half too.
         let cost = |estimate: &Estimate<Base>| {

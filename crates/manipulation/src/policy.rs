@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use akb_learn::rl::Actor;
-use akb_learn::{Checkpoint, CheckpointError};
+use akb_learn::{Checkpoint, CheckpointError, Device};
 use nalgebra::Vector3;
 
 use crate::servo::OBSERVATION_LAYOUT;
@@ -21,8 +21,8 @@ pub enum Policy {
 
 impl Policy {
     /// `scripted`, `tqc` or `sac` for shipped weights, or the path of others.
-    pub fn named(name: &str) -> Result<Self, CheckpointError> {
-        Self::file(name).map_or(Ok(Self::Scripted), |path| Self::load(&path))
+    pub fn named(name: &str, device: Device) -> Result<Self, CheckpointError> {
+        Self::file(name).map_or(Ok(Self::Scripted), |path| Self::load(&path, device))
     }
 
     pub fn file(name: &str) -> Option<PathBuf> {
@@ -33,7 +33,7 @@ impl Policy {
         }
     }
 
-    fn load(path: &Path) -> Result<Self, CheckpointError> {
+    fn load(path: &Path, device: Device) -> Result<Self, CheckpointError> {
         let checkpoint = Checkpoint::load(path, FILE_KIND, FILE_VERSION)?;
         let (layout, period_s): (String, f64) = (checkpoint.get("observation")?, checkpoint.get("period_s")?);
         if layout != OBSERVATION_LAYOUT {
@@ -42,7 +42,7 @@ impl Policy {
         if period_s != PERIOD_S {
             return Err(checkpoint.unusable(format!("acts every {period_s} s, not every {PERIOD_S} s")));
         }
-        Ok(Self::Trained(Actor::restored(&checkpoint, FEATURE_COUNT, ACTION_COUNT)?))
+        Ok(Self::Trained(Actor::restored(&checkpoint, FEATURE_COUNT, ACTION_COUNT, device)?))
     }
 
     /// `goal_m` is the travel that is wanted.

@@ -1,5 +1,6 @@
 //! Whole goals are tested where there is a simulator: in `akb-experiments`.
 
+use akb_learn::Device;
 use akb_objects::{JointEstimate, JointKind};
 use nalgebra::{Isometry3, Point3, UnitVector3, Vector3};
 use proptest::prelude::*;
@@ -54,11 +55,13 @@ fn a_policy_for_another_observation_or_rate_is_refused() {
     for (name, value, cause) in
         [("period_s", json!(0.05), "acts every 0.05 s"), ("observation", json!("xyz"), "observes \"xyz\"")]
     {
-        let Ok(Policy::Trained(actor)) = Policy::named("tqc") else { panic!("the shipped policy does not load") };
+        let Ok(Policy::Trained(actor)) = Policy::named("tqc", Device::Cpu) else {
+            panic!("the shipped policy does not load")
+        };
         let mut checkpoint = policy_checkpoint(&actor);
         checkpoint.set(name, &value);
         checkpoint.save(&path).unwrap();
-        let message = Policy::named(path.to_str().unwrap()).err().expect("it is refused").to_string();
+        let message = Policy::named(path.to_str().unwrap(), Device::Cpu).err().expect("it is refused").to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

@@ -2,6 +2,7 @@
 
 use akb_cli::doctor::Finding;
 use akb_experiments::pose::bench;
+use akb_learn::Device;
 use akb_manipulation::Policy;
 use akb_vision::{PreprocessConfig, find_objects};
 use anyhow::{Context, Result};
@@ -15,11 +16,11 @@ pub fn examine() -> Vec<Finding> {
 }
 
 fn try_the_shipped_models() -> Result<&'static str> {
-    let (pose, physics) = (models::pose(None)?, models::physics(None)?);
+    let (pose, physics) = (models::pose(None, Device::Cpu)?, models::physics(None, Device::Cpu)?);
     let objects = pose.estimate(&find_objects(&bench::generated_frame()?, &PreprocessConfig::default())?);
     let object = objects.first().context("the pose network finds nothing in a generated frame")?;
     physics.estimate(&object.estimate, &object.features)?;
-    models::shape(None)?;
-    Policy::named("tqc")?;
+    models::shape(None, Device::Cpu)?;
+    Policy::named("tqc", Device::Cpu)?;
     Ok("the shipped pose, shape, physics and policy weights load and fit together")
 }

@@ -45,7 +45,7 @@ pub fn run(args: &EstimateArgs) -> Result<()> {
     };
     let mut objects = pipeline.objects(&frame, 0.0)?;
     draw(args, &frame, &objects)?;
-    twins::make(&args.twin, &mut objects, (&frame, &pipeline.clouds), camera)?;
+    twins::make(args, &mut objects, (&frame, &pipeline.clouds), camera)?;
     if let Some(camera) = camera {
         objects.iter_mut().for_each(|object| object.estimate = object.estimate.transformed(&camera));
     }
@@ -96,7 +96,7 @@ fn recording(pipeline: &mut Pipeline, args: &EstimateArgs) -> Result<()> {
     spinner.finish_and_clear();
     if let Some((frame, mut objects)) = last {
         draw(args, &frame, &objects)?;
-        twins::make(&args.twin, &mut objects, (&frame, &pipeline.clouds), None)?;
+        twins::make(args, &mut objects, (&frame, &pipeline.clouds), None)?;
         if !args.output.json && (args.twin.urdf.is_some() || !args.twin.mass.is_empty()) {
             print(&format!("In the end:\n{}", text(&objects)))?;
         }

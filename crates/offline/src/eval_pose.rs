@@ -7,12 +7,13 @@ use akb_perception::PoseEstimator;
 use anyhow::{Error, Result, ensure};
 
 use crate::measure::{SCENES, save_picture, scenes, split};
+use crate::models;
 
 const WORST_CASES: usize = 24;
 const PICTURE: [u32; 2] = [384, 320];
 
 pub fn run(args: &EvalPoseArgs) -> Result<()> {
-    let estimator = crate::models::pose(args.common.models.pose.as_deref())?;
+    let estimator = models::pose(args.common.models.pose.as_deref(), models::device(args.common.models.device)?)?;
     let is_unseen = |name: &String| !estimator.trained_on().contains(name);
     let mut frames = args.frames.as_deref().map(read_labelled_frames).transpose()?;
     frames

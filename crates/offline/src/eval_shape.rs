@@ -14,7 +14,8 @@ const DRAWN: usize = 16;
 const PICTURE: [u32; 2] = [270, 220];
 
 pub fn run(args: &EvalShapeArgs) -> Result<()> {
-    let (pose, shape) = (models::pose(args.pose.as_deref())?, models::shape(args.shape.as_deref())?);
+    let device = models::device(args.device)?;
+    let (pose, shape) = (models::pose(args.pose.as_deref(), device)?, models::shape(args.shape.as_deref(), device)?);
     let mut own = args.objects.as_deref().map(read_own_objects).transpose()?;
     let is_unseen = |name: &String| !pose.trained_on().contains(name) && !shape.trained_on().contains(name);
     own.iter_mut().for_each(|own| own.retain(|model| is_unseen(&model.name)));

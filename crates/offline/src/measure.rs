@@ -4,6 +4,7 @@ use akb_cli::args::offline::{BenchArgs, BenchName, EvalArgs, EvalCommand};
 use akb_cli::output::report;
 use akb_experiments::pose::bench;
 use akb_experiments::{policy, shape, tracking};
+use akb_learn::Device;
 use akb_objects::Split;
 use akb_report::ReportError;
 use akb_vision::Frame;
@@ -19,7 +20,7 @@ pub fn eval(command: &EvalCommand) -> Result<()> {
         EvalCommand::Pose(args) => crate::eval_pose::run(args),
         EvalCommand::Shape(args) => crate::eval_shape::run(args),
         EvalCommand::Tracking(args) => {
-            let estimator = models::pose(args.models.pose.as_deref())?;
+            let estimator = models::pose(args.models.pose.as_deref(), models::device(args.models.device)?)?;
             report(
                 &tracking::evaluate(&estimator, split(args.training_objects), args.seed, scenes(args, 60)),
                 &args.output,
@@ -61,11 +62,12 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
             let read = if is_twin { Frame::read_folder } else { Frame::read_folder_without_color };
             let frame = args.input.as_deref().map_or_else(bench::generated_frame, |folder| Ok(read(folder)?))?;
             args.save.iter().try_for_each(|folder| frame.write_folder(folder))?;
-            let (pose, physics) = (models::pose(None)?, models::physics(None)?);
+            let (pose, physics) = (models::pose(None, Device::Cpu)?, models::physics(None, Device::Cpu)?);
             if !is_twin {
                 return report(&bench::frame(&frame, &pose, &physics)?, &args.output);
             }
-            let times = shape::bench(&frame, (&pose, &physics, &models::shape(None)?), tempfile::tempdir()?.path())?;
+            let shape = models::shape(None, Device::Cpu)?;
+            let times = shape::bench(&frame, (&pose, &physics, &shape), tempfile::tempdir()?.path())?;
             report(&times, &args.output)
         }
         BenchName::Train => {

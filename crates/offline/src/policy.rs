@@ -35,7 +35,7 @@ pub fn train(args: &TrainPolicyArgs) -> Result<()> {
 
 pub fn eval(args: &EvalPolicyArgs) -> Result<()> {
     let experiment = Experiment {
-        policy: &Policy::named(&args.policy)?,
+        policy: &Policy::named(&args.policy, models::device(args.models.device)?)?,
         state: &match args.state {
             StateName::True => State::True,
             StateName::Predicted => State::Predicted(Box::new(models::both(&args.models)?)),

@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use akb_cli::args::offline::{DeviceName, TrainArgs, TrainCommand, TrainPoseArgs, TrainShapeArgs};
+use akb_cli::args::offline::{TrainArgs, TrainCommand, TrainPoseArgs, TrainShapeArgs};
 use akb_cli::output;
 use akb_experiments::physics::PhysicsTraining;
 use akb_experiments::pose::{OwnData, PoseTraining};
@@ -28,13 +28,13 @@ pub fn run(command: &TrainCommand) -> Result<()> {
                 prepare(args, if preset.is_some() { "shape.paper.yaml" } else { "shape.yaml" })?;
             config.seed = args.seed.unwrap_or(config.seed);
             config.schedule.steps = args.steps.unwrap_or(config.schedule.steps);
-            (config.run(&models::pose(pose.as_deref())?, &own_objects(objects.as_deref())?, &run)?, args)
+            (config.run(&models::pose(pose.as_deref(), run.device)?, &own_objects(objects.as_deref())?, &run)?, args)
         }
         TrainCommand::Physics { common: args, pose } => {
             let (mut config, run): (PhysicsTraining, _) = prepare(args, "physics.yaml")?;
             config.seed = args.seed.unwrap_or(config.seed);
             config.schedule.steps = args.steps.unwrap_or(config.schedule.steps);
-            (config.run(&models::pose(pose.as_deref())?, &run)?, args)
+            (config.run(&models::pose(pose.as_deref(), run.device)?, &run)?, args)
         }
         TrainCommand::Policy(args) => return crate::policy::train(args),
     };
@@ -70,7 +70,7 @@ pub fn own_objects(folder: Option<&Path>) -> Result<Vec<Model>> {
 
 pub fn prepare<Config: DeserializeOwned>(args: &TrainArgs, shipped_config: &str) -> Result<(Config, Run)> {
     use_threads(args.threads)?;
-    let run = Run::new(&args.out, akb_learn::choose_device(args.device == DeviceName::Cuda)?);
+    let run = Run::new(&args.out, models::device(args.device)?);
     Ok((akb_files::read_yaml(&models::file(args.config.as_deref(), shipped_config))?, run))
 }
 

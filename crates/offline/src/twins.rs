@@ -1,17 +1,18 @@
 //! The part of `akb estimate` that weighs objects and saves their twins.
 
-use akb_cli::args::offline::TwinArgs;
+use akb_cli::args::offline::EstimateArgs;
 use akb_geometry::{Camera, Transform};
 use akb_objects::PhysicsEstimate;
 use akb_twin::{Photo, Twin};
 use akb_vision::{Frame, ObjectCloud};
 use anyhow::{Error, Result, ensure};
 
+use crate::models;
 use crate::seen::Seen;
 
 /// `camera` is its pose in the frame of the results, unless that is its own.
 pub fn make(
-    args: &TwinArgs,
+    EstimateArgs { twin: args, models: given, .. }: &EstimateArgs,
     objects: &mut [Seen],
     (frame, clouds): (&Frame, &[ObjectCloud]),
     camera: Option<Transform<Camera, Camera>>,
@@ -23,7 +24,8 @@ pub fn make(
     let in_view: Vec<_> = objects.iter().map(|object| (object.id, object.estimate.confident)).collect();
     let chosen = akb_twin::choose(&in_view, args.object, !args.mass.is_empty());
     let chosen = chosen.map_err(|cause| Error::msg(cause.replace("by its id", "with --object")))?;
-    let shape = args.urdf.as_ref().map(|_| crate::models::shape(args.shape.as_deref())).transpose()?;
+    let device = models::device(given.device)?;
+    let shape = args.urdf.as_ref().map(|_| models::shape(args.shape.as_deref(), device)).transpose()?;
     for index in chosen {
         let Seen { id, estimate, physics, urdf, .. } = &mut objects[index];
         PhysicsEstimate::weigh(physics, estimate, &args.mass).map_err(Error::msg)?;

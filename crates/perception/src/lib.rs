@@ -5,6 +5,7 @@ pub mod pose;
 pub mod shape;
 mod tracking;
 
+pub use akb_learn::Device;
 pub use physics::PhysicsEstimator;
 pub use pose::{Perceived, PoseEstimator};
 pub use shape::{Reconstruction, ShapeEstimator};

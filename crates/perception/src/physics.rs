@@ -39,6 +39,7 @@ pub struct PhysicsEstimator {
     pub parameters: Parameters,
     layout: Layout,
     network: Mlp,
+    device: Device,
 }
 
 impl PhysicsEstimator {
@@ -51,16 +52,16 @@ impl PhysicsEstimator {
     fn with_layout(layout: Layout, seed: u64, device: Device) -> Self {
         let (mut builder, width) = (ParameterBuilder::new(seed, device), layout.width as i64);
         let widths = [(layout.features + SIZE_INPUTS) as i64, width, width, width, BRANCHES.iter().sum()];
-        Self { network: Mlp::new(&mut builder, "physics", &widths), parameters: builder.finish(), layout }
+        Self { network: Mlp::new(&mut builder, "physics", &widths), parameters: builder.finish(), layout, device }
     }
 
-    pub fn load(path: &Path) -> Result<Self, CheckpointError> {
+    pub fn load(path: &Path, device: Device) -> Result<Self, CheckpointError> {
         let checkpoint = Checkpoint::load(path, FILE_KIND, FILE_VERSION)?;
         let layout: Layout = checkpoint.get("layout")?;
         if ![layout.features, layout.width].iter().all(|width| (1..=MAX_WIDTH).contains(width)) {
             return Err(checkpoint.unusable(format!("has a layer that is not from 1 to {MAX_WIDTH} wide")));
         }
-        let estimator = Self::with_layout(layout, 0, Device::Cpu);
+        let estimator = Self::with_layout(layout, 0, device);
         estimator.parameters.restore(&checkpoint, "")?;
         Ok(estimator)
     }
@@ -89,7 +90,7 @@ impl PhysicsEstimator {
         let part = |index: usize| {
             let size = estimate.parts[index].size;
             let input = self.input(features.get(index).ok_or(ForeignFeatures)?, &size, index == 0)?;
-            Ok(decode(&floats(&tch::no_grad(|| self.forward(&Tensor::from_slice(&input)))), &size))
+            Ok(decode(&floats(&tch::no_grad(|| self.forward(&Tensor::from_slice(&input).to(self.device)))), &size))
         };
         (0..estimate.parts.len()).map(part).collect()
     }

@@ -21,7 +21,7 @@ pub use arm_publisher::ArmPublisher;
 pub use camera::{CameraPublisher, IntrinsicsSubscriber};
 pub use inbox::{Inbox, Stamped};
 pub use interrupt::Interrupt;
-pub use model::ModelSettings;
+pub use model::{DeviceName, ModelSettings};
 pub use node::{Node, exit_code, run, run_to_end};
 pub use plan_view::PlanView;
 pub use recorder::Recorder;

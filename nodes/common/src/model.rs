@@ -8,6 +8,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::Node;
 
+/// Where a network runs.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceName {
+    Cpu,
+    Cuda,
+}
+
+impl DeviceName {
+    pub fn is_cuda(self) -> bool {
+        matches!(self, Self::Cuda)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelSettings {
@@ -15,11 +29,12 @@ pub struct ModelSettings {
     model: String,
     /// The networks are small, and the other nodes need the other cores.
     pub threads: NonZeroU8,
+    pub device: DeviceName,
 }
 
 impl Default for ModelSettings {
     fn default() -> Self {
-        Self { model: String::new(), threads: NonZeroU8::MIN }
+        Self { model: String::new(), threads: NonZeroU8::MIN, device: DeviceName::Cpu }
     }
 }
 

@@ -17,7 +17,8 @@ fn main() -> ExitCode {
 async fn serve(node: Node) -> Result<()> {
     let settings: ModelSettings = node.parameters()?;
     akb_learn::prepare_runtime(settings.threads.get().into());
-    let estimator = PhysicsEstimator::load(&settings.weights(&node, "physics.safetensors")?)?;
+    let device = akb_learn::choose_device(settings.device.is_cuda())?;
+    let estimator = PhysicsEstimator::load(&settings.weights(&node, "physics.safetensors")?, device)?;
     let output = node.publisher(&topics::PHYSICS)?;
 
     let physics_of = |object: &ArticulatedObject| {

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use akb_arm::StopCause;
 use akb_manipulation::Policy;
-use akb_node::{ArmClient, ArmError, Inbox, Node, PlanView, topics};
+use akb_node::{ArmClient, ArmError, DeviceName, Inbox, Node, PlanView, topics};
 use anyhow::Result;
 use futures::{Stream, StreamExt};
 use r2r::akbnet_msgs::action::Manipulate::{Action, Feedback};
@@ -37,11 +37,12 @@ struct Settings {
     policy: String,
     /// Without one, TF must know where the camera is.
     calibration: Option<PathBuf>,
+    device: DeviceName,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { policy: "tqc".into(), calibration: None }
+        Self { policy: "tqc".into(), calibration: None, device: DeviceName::Cpu }
     }
 }
 
@@ -51,12 +52,18 @@ fn main() -> ExitCode {
 
 async fn serve(node: Node) -> Result<()> {
     akb_learn::prepare_runtime(1);
-    let Settings { policy, calibration } = node.parameters()?;
+    let Settings { policy, calibration, device } = node.parameters()?;
+    let device = akb_learn::choose_device(device.is_cuda())?;
     // One that does not fit is refused now, and not at the first goal.
-    Policy::named(&policy)?;
+    Policy::named(&policy, device)?;
     let perception = Perception::new(&node, Placement::new(&node, calibration)?)?;
-    let mut pursuer =
-        Pursuer { default_policy: policy, perception, arm: ArmClient::new(&node)?, view: PlanView::new(&node)? };
+    let mut pursuer = Pursuer {
+        default_policy: policy,
+        device,
+        perception,
+        arm: ArmClient::new(&node)?,
+        view: PlanView::new(&node)?,
+    };
     let is_from_operator = |command: &ArmCommand| std::future::ready(command.stop && command.session == 0);
     let mut stops = Inbox::new(node.subscribe(&topics::ARM_COMMAND)?.filter(is_from_operator), 1);
     let mut requests = node.ros().create_action_server::<Action>(topics::MANIPULATE)?;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use akb_arm::{ArmState, ArmStatus, Order};
-use akb_learn::CheckpointError;
+use akb_learn::{CheckpointError, Device};
 use akb_manipulation::{Failure, KnownObject, Manipulation, Next, Policy, View};
 use akb_node::convert::{self, ToMessage};
 use akb_node::{ArmClient, ArmError, PlanView};
@@ -14,6 +14,7 @@ use crate::perception::Perception;
 
 pub struct Pursuer {
     pub default_policy: String,
+    pub device: Device,
     pub perception: Perception,
     pub arm: ArmClient,
     pub view: PlanView,
@@ -32,7 +33,7 @@ impl Pursuer {
             return self.lift(goal, progress).await;
         }
         let name = if goal.policy.is_empty() { &self.default_policy } else { &goal.policy };
-        let policy = Policy::named(name)?;
+        let policy = Policy::named(name, self.device)?;
         let identity =
             Policy::file(name).map(|file| akb_files::identify(&file)).transpose().map_err(CheckpointError::from)?;
         progress.borrow_mut().result.policy = identity.unwrap_or_else(|| name.clone());

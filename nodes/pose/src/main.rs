@@ -20,7 +20,8 @@ fn main() -> ExitCode {
 async fn serve(node: Node) -> Result<()> {
     let settings: ModelSettings = node.parameters()?;
     akb_learn::prepare_runtime(settings.threads.get().into());
-    let estimator = PoseEstimator::load(&settings.weights(&node, "pose.safetensors")?)?;
+    let device = akb_learn::choose_device(settings.device.is_cuda())?;
+    let estimator = PoseEstimator::load(&settings.weights(&node, "pose.safetensors")?, device)?;
     let articulation = node.publisher(&topics::ARTICULATION)?;
     let markers = node.publisher(&topics::MARKERS)?;
     let points = node.publisher(&topics::POINTS)?;

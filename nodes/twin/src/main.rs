@@ -30,7 +30,8 @@ fn main() -> ExitCode {
 async fn serve(node: Node) -> Result<()> {
     let settings: ModelSettings = node.parameters()?;
     akb_learn::prepare_runtime(settings.threads.get().into());
-    let estimator = ShapeEstimator::load(&settings.weights(&node, "shape.safetensors")?)?;
+    let device = akb_learn::choose_device(settings.device.is_cuda())?;
+    let estimator = ShapeEstimator::load(&settings.weights(&node, "shape.safetensors")?, device)?;
     let markers = node.publisher(&topics::TWIN)?;
     let mut requests = node.ros().create_service::<MakeTwin::Service>(topics::MAKE_TWIN, QosProfile::default())?;
     // On Linux this is the priority of the one thread that computes.

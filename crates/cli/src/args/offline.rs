@@ -52,6 +52,9 @@ pub struct ModelArgs {
     /// Physics weights that were trained with those pose weights
     #[arg(long, value_name = "FILE")]
     pub physics: Option<PathBuf>,
+    /// Where the networks run
+    #[arg(long, default_value = "cpu")]
+    pub device: DeviceName,
 }
 
 #[derive(Debug, Subcommand)]

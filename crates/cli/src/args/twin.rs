@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::OutputArgs;
-use super::offline::{EvalArgs, ModelArgs, Preset, TrainArgs};
+use super::offline::{DeviceName, EvalArgs, ModelArgs, Preset, TrainArgs};
 
 #[derive(Debug, Args)]
 pub struct TrainShapeArgs {
@@ -47,6 +47,9 @@ pub struct EvalShapeArgs {
     /// Shape weights, in place of the shipped ones
     #[arg(long, value_name = "FILE")]
     pub shape: Option<PathBuf>,
+    /// Where the networks run
+    #[arg(long, default_value = "cpu")]
+    pub device: DeviceName,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -90,7 +93,7 @@ pub struct EvalGripArgs {
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     /// The folder of a trial of `akb manipulate --task lift`, to be simulated in place of generated objects
-    #[arg(long, value_name = "TRIAL", conflicts_with_all = ["count", "training_objects", "seed", "pose", "physics"])]
+    #[arg(long, value_name = "TRIAL", conflicts_with_all = ["count", "training_objects", "seed", "pose", "physics", "device"])]
     pub real: Option<PathBuf>,
     /// What that trial's object weighs on a scale, for a curve with its true mass
     #[arg(long, value_name = "KG", requires = "real", value_parser = super::objects::positive)]

@@ -14,12 +14,15 @@ use super::*;
 use crate::supervised::Run;
 
 fn predicted() -> State {
-    let pose = PoseEstimator::load(&shipped_model("pose.safetensors")).unwrap();
-    State::Predicted(Box::new((pose, PhysicsEstimator::load(&shipped_model("physics.safetensors")).unwrap())))
+    let pose = PoseEstimator::load(&shipped_model("pose.safetensors"), Device::Cpu).unwrap();
+    State::Predicted(Box::new((
+        pose,
+        PhysicsEstimator::load(&shipped_model("physics.safetensors"), Device::Cpu).unwrap(),
+    )))
 }
 
 fn successes_of_6(policy: &str, state: &State, task: Task, change: impl Fn(&mut Experiment)) -> usize {
-    let (policy, subjects) = (&Policy::named(policy).unwrap(), &Subjects::Generated(Split::Train));
+    let (policy, subjects) = (&Policy::named(policy, Device::Cpu).unwrap(), &Subjects::Generated(Split::Train));
     let mut experiment = Experiment {
         policy,
         state,

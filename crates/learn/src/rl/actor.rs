@@ -26,13 +26,20 @@ impl Actor {
     }
 
     /// Refuses an actor for another number of features or actions.
-    pub fn restored(checkpoint: &Checkpoint, features: usize, actions: usize) -> Result<Self, CheckpointError> {
+    pub fn restored(
+        checkpoint: &Checkpoint,
+        features: usize,
+        actions: usize,
+        device: Device,
+    ) -> Result<Self, CheckpointError> {
         // The widths are read off the weights, so a file cannot ask for more memory than it fills.
         let biases = (0..).map_while(|layer| checkpoint.tensor(&format!("actor.{layer}.bias")).ok());
         let mut hidden: Vec<_> = biases.map(|bias| bias.numel().max(1) as i64).collect();
         hidden.pop();
-        let actor = Self::new(features, actions, &hidden, 0, Device::Cpu);
+        let actor = Self::new(features, actions, &hidden, 0, device);
         actor.parameters.restore(checkpoint, "")?;
+        // A GPU loads its kernels at their first use, which can take longer than a moving arm waits for a command.
+        actor.best_action(&vec![0.0; features], 0.0);
         Ok(actor)
     }
 

@@ -186,9 +186,9 @@ fn normaliser_missing() {
     trainer.learner.actor().store(&mut checkpoint);
     checkpoint.save(&path).unwrap();
     let checkpoint = Checkpoint::load(&path, "actor", 1).unwrap();
-    let loaded = Actor::restored(&checkpoint, 1, 1).unwrap();
+    let loaded = Actor::restored(&checkpoint, 1, 1, Device::Cpu).unwrap();
     assert_eq!(loaded.best_action(&[0.3], 1.0), trainer.learner.actor().best_action(&[0.3], 1.0));
-    assert!(Actor::restored(&checkpoint, 2, 1).is_err());
+    assert!(Actor::restored(&checkpoint, 2, 1, Device::Cpu).is_err());
 }
 
 #[test]

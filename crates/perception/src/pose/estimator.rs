@@ -33,8 +33,8 @@ pub struct PoseEstimator {
 }
 
 impl PoseEstimator {
-    pub fn load(path: &Path) -> Result<Self, CheckpointError> {
-        Ok(Self::new(PoseNetwork::load(path, Device::Cpu)?))
+    pub fn load(path: &Path, device: Device) -> Result<Self, CheckpointError> {
+        Ok(Self::new(PoseNetwork::load(path, device)?))
     }
 
     pub fn new(network: PoseNetwork) -> Self {

@@ -35,8 +35,8 @@ pub struct Reconstruction {
 }
 
 impl ShapeEstimator {
-    pub fn load(path: &Path) -> Result<Self, CheckpointError> {
-        Ok(Self { network: ShapeNetwork::load(path, Device::Cpu)? })
+    pub fn load(path: &Path, device: Device) -> Result<Self, CheckpointError> {
+        Ok(Self { network: ShapeNetwork::load(path, device)? })
     }
 
     pub fn trained_on(&self) -> &[String] {
