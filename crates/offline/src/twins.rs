@@ -22,8 +22,7 @@ pub fn make(
         return Ok(());
     }
     let in_view: Vec<_> = objects.iter().map(|object| (object.id, object.estimate.confident)).collect();
-    let chosen = akb_twin::choose(&in_view, args.object, !args.mass.is_empty());
-    let chosen = chosen.map_err(|cause| Error::msg(cause.replace("by its id", "with --object")))?;
+    let chosen = akb_twin::choose(&in_view, args.object, !args.mass.is_empty(), "with --object").map_err(Error::msg)?;
     let device = models::device(given.device)?;
     let shape = args.urdf.as_ref().map(|_| models::shape(args.shape.as_deref(), device)).transpose()?;
     for index in chosen {

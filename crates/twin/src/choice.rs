@@ -8,18 +8,17 @@ const MAX_PARTS: usize = 16;
 const LONGEST: f64 = 3.0;
 
 /// The indices of the objects that are meant, among those in view with their ids and whether each is confident: the
-/// one that is `wanted`, or else all confident ones. A measured mass can be that of only one.
-pub fn choose(objects: &[(u32, bool)], wanted: Option<u32>, is_weighed: bool) -> Result<Vec<usize>, String> {
+/// one that is `wanted`, or else all confident ones. A measured mass can be that of only one. `how` tells the
+/// user how to name one, such as "by its id".
+pub fn choose(objects: &[(u32, bool)], wanted: Option<u32>, is_weighed: bool, how: &str) -> Result<Vec<usize>, String> {
     let is_meant = |&index: &usize| wanted.map_or(objects[index].1, |id| objects[index].0 == id);
     let chosen: Vec<_> = (0..objects.len()).filter(is_meant).collect();
     let ids = objects.iter().map(|(id, _)| id.to_string()).collect::<Vec<_>>().join(", ");
     match (chosen.len(), wanted) {
         _ if objects.is_empty() => Err("no object is in view".into()),
         (0, Some(id)) => Err(format!("no object has the id {id}: those in view are {ids}")),
-        (0, None) => Err(format!("no object is confident: open one a little, or choose among {ids} by its id")),
-        (2.., _) if is_weighed => {
-            Err(format!("several objects are in view: choose the weighed one among {ids} by its id"))
-        }
+        (0, None) => Err(format!("no object is confident: open one a little, or choose among {ids} {how}")),
+        (2.., _) if is_weighed => Err(format!("several objects are in view: choose the weighed one among {ids} {how}")),
         _ => Ok(chosen),
     }
 }

@@ -73,6 +73,7 @@ fn twins(snapshot: &Snapshot, estimator: &ShapeEstimator, id: u32, masses: &[Str
         let photo = snapshot.photo.as_ref().map(|(image, lens)| Photo { image, lens });
         Ok(Twin::new(objects[index].id, &estimator.reconstruct(&estimate, &clouds), &physics, photo))
     };
-    let chosen = akb_twin::choose(&in_view, (id > 0).then_some(id), !masses.is_empty()).map_err(Error::msg)?;
+    let chosen =
+        akb_twin::choose(&in_view, (id > 0).then_some(id), !masses.is_empty(), "by its id").map_err(Error::msg)?;
     chosen.into_iter().map(twin).collect()
 }
