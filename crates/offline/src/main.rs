@@ -1,12 +1,9 @@
 //! The helper behind `akb estimate`, `train`, `eval` and `bench`.
 
+mod bench;
 mod doctor;
 mod estimate;
-mod eval_grip;
-mod eval_physics;
-mod eval_pose;
-mod eval_shape;
-mod measure;
+mod eval;
 mod models;
 mod policy;
 mod seen;
@@ -28,8 +25,8 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Offline(OfflineCommand::Estimate(args)) => estimate::run(&args),
         Command::Offline(OfflineCommand::Train(command)) => train::run(&command),
-        Command::Offline(OfflineCommand::Eval(command)) => measure::eval(&command),
-        Command::Offline(OfflineCommand::Bench(args)) => measure::bench(&args),
+        Command::Offline(OfflineCommand::Eval(command)) => eval::run(&command),
+        Command::Offline(OfflineCommand::Bench(args)) => bench::run(&args),
         Command::Doctor(_) => akb_cli::doctor::hand_in(&doctor::examine()),
         _ => bail!("this helper does not run that command: use akb"),
     }

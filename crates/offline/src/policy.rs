@@ -11,8 +11,9 @@ use akb_sim::{Mount, Task};
 use anyhow::Result;
 use serde_json::json;
 
+use crate::eval::split;
+use crate::models;
 use crate::train::{own_objects, prepare};
-use crate::{measure, models};
 
 pub fn train(args: &TrainPolicyArgs) -> Result<()> {
     let shipped = if args.preset.is_some() { "policy.paper.yaml" } else { "policy.yaml" };
@@ -43,7 +44,7 @@ pub fn eval(args: &EvalPolicyArgs) -> Result<()> {
         task: if matches!(args.task, TaskName::Opening) { Task::Opening } else { Task::Pulling },
         subjects: &match &args.objects {
             Some(folder) => Subjects::own(read_own_objects(folder)?)?,
-            None => Subjects::Generated(measure::split(args.training_objects)),
+            None => Subjects::Generated(split(args.training_objects)),
         },
         clamped: args.scene.clamped,
         closing: args.closing,

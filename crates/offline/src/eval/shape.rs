@@ -6,7 +6,7 @@ use akb_experiments::shape::{Outcome, ShapeReport};
 use akb_objects::Family;
 use anyhow::{Error, Result, ensure};
 
-use crate::measure::{save_picture, split};
+use super::{save_picture, split};
 use crate::models;
 
 /// The first confident view of each of so many categories is drawn.

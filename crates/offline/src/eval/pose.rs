@@ -6,7 +6,7 @@ use akb_objects::Family;
 use akb_perception::PoseEstimator;
 use anyhow::{Error, Result, ensure};
 
-use crate::measure::{SCENES, save_picture, scenes, split};
+use super::{SCENES, save_picture, scenes, split};
 use crate::models;
 
 const WORST_CASES: usize = 24;

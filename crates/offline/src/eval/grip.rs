@@ -3,7 +3,7 @@ use akb_cli::output::report;
 use akb_experiments::grip::{GripReport, RecordedReport, lift_objects};
 use anyhow::Result;
 
-use crate::measure::{save_picture, split};
+use super::{save_picture, split};
 
 pub fn run(args: &EvalGripArgs) -> Result<()> {
     if let Some(trial) = &args.real {

@@ -3,7 +3,7 @@ use akb_cli::output::report;
 use akb_experiments::physics::{self, PhysicsReport, WeighedReport};
 use anyhow::{Result, ensure};
 
-use crate::measure::{SCENES, save_picture, scenes, split};
+use super::{SCENES, save_picture, scenes, split};
 
 pub fn run(EvalPhysicsArgs { common: args, weighed, plot }: &EvalPhysicsArgs) -> Result<()> {
     let things = weighed.as_deref().map(physics::read_weighed).transpose()?;
