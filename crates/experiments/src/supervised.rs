@@ -113,6 +113,11 @@ impl Schedule {
     }
 }
 
+/// For a task that shares each batch out among threads, which gain more from that than from a share of each operation.
+pub(crate) fn use_one_thread_per_operation() {
+    tch::set_num_threads(1);
+}
+
 /// Trains from the start, or from the checkpoint in `run.out`, and returns the path of the weights.
 pub fn train<T: Task>(task: &mut T, config: &impl Serialize, schedule: &Schedule, run: &Run) -> Result<PathBuf> {
     let file = |ending: &str| run.out.join(format!("{}.{ending}", T::NAME));

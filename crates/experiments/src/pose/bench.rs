@@ -10,7 +10,7 @@ use tch::Device;
 use super::{OwnData, PoseTask, PoseTraining};
 use crate::median;
 use crate::scenes::Stage;
-use crate::supervised::{Task, take_step};
+use crate::supervised::{Task, take_step, use_one_thread_per_operation};
 
 const FRAME_TIME: Duration = Duration::from_secs(3);
 const TRAIN_TIME: Duration = Duration::from_secs(5);
@@ -59,6 +59,7 @@ pub fn frame(frame: &Frame, pose: &PoseEstimator, physics: &PhysicsEstimator) ->
 
 /// Samples a second, with the rendering of their scenes.
 pub fn train(config: &PoseTraining) -> Result<f64> {
+    use_one_thread_per_operation();
     // A small pool, because filling it happens once in a training and is not what is timed.
     let mut task = PoseTask::new(&PoseTraining { pool: 1000, ..config.clone() }, OwnData::default(), Device::Cpu)?;
     let mut adam = config.schedule.optimizer(task.parameters());

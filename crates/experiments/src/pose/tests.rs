@@ -86,6 +86,7 @@ impl Task for Interrupted {
 
 #[test]
 fn a_resumed_training_ends_as_an_unbroken_one() {
+    supervised::use_one_thread_per_operation();
     let mut config = shipped_config();
     (config.pool, config.schedule.steps, config.schedule.batch) = (32, 4, 20);
     let folder = tempfile::tempdir().unwrap();

@@ -47,6 +47,7 @@ impl PoseTraining {
         let origin = start.as_ref().map(PoseNetwork::fingerprint);
         let config =
             Self { network: start.as_ref().map_or(&self.network, |start| &start.config).clone(), ..self.clone() };
+        supervised::use_one_thread_per_operation();
         let mut task = PoseTask::new(&config, own, run.device)?;
         task.network = start.unwrap_or(task.network);
         task.network.trained_on.extend(names.iter().cloned());
@@ -68,8 +69,6 @@ impl PoseTask {
     pub fn new(config: &PoseTraining, own: OwnData, device: Device) -> Result<Self> {
         config.schedule.check()?;
         config.network.check().map_err(|rule| anyhow!(rule))?;
-        // Threads gain more from a share of the batch each than from a share of each operation.
-        tch::set_num_threads(1);
         Ok(Self {
             config: config.clone(),
             network: PoseNetwork::new(config.network.clone(), config.seed, device),

@@ -47,8 +47,7 @@ impl ShapeTraining {
         self.schedule.check()?;
         self.network.check().map_err(|rule| anyhow!(rule))?;
         ensure!((1..=16_384).contains(&self.places), "places must be from 1 to 16384");
-        // Threads gain more from a share of the batch each than from a share of each operation.
-        tch::set_num_threads(1);
+        supervised::use_one_thread_per_operation();
         let mut network = ShapeNetwork::new(self.network.clone(), self.seed, run.device);
         network.trained_on = own.iter().map(|model| model.name.clone()).collect();
         let settings = (self, pose.fingerprint(), akb_files::digest(network.trained_on.join("\n")));
