@@ -1,12 +1,12 @@
 //! The Franka Hand. Each of its commands blocks until it is done, and may never be, so it has threads of its own.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use akb_arm::ArmCommand;
 use franka::{FrankaResult, Gripper, GripperState};
 
-use crate::DriverError;
+use crate::{DriverError, lock};
 
 const SPEED_M_PER_S: f64 = 0.1;
 /// Widths that differ by less are the same, and a width below it is a grasp.
@@ -176,8 +176,4 @@ fn send_motions(shared: &Weak<Mutex<Shared>>) {
             Err(cause) => Some(format!("the hand's {what} failed ({cause}): has it been homed in Desk?")),
         };
     }
-}
-
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,6 +9,7 @@ mod state;
 mod supervisor;
 
 use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use akb_arm::{ArmState, ArmStatus, Request, SafetyLimits};
@@ -106,4 +107,9 @@ impl Drop for Driver {
         self.close();
         _ = self.supervisor.take().map(JoinHandle::join);
     }
+}
+
+/// The arm must still be braked after a panic on another thread.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! The connection to the arm, and the 1 kHz loop that runs on it during a session.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use franka::{
 };
 
 use crate::state::{check_end_effector, tool_in_end_effector};
-use crate::{DriverConfig, DriverError};
+use crate::{DriverConfig, DriverError, lock};
 
 const POLL_PERIOD: Duration = Duration::from_millis(4);
 /// The driver's own timeout is 1 s, but a loop that has failed may then wait for the robot without end.
@@ -72,7 +72,7 @@ impl Link {
             Mode::Finishing(thread) if thread.is_finished() => return Ok(thread.join().unwrap_or(Ok(()))?),
             running => {
                 self.mode = running;
-                *self.observed.lock().unwrap_or_else(PoisonError::into_inner)
+                *lock(&self.observed)
             }
         };
         if state.time > self.state.time {

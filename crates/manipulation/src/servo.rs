@@ -1,7 +1,7 @@
 //! What a policy sees and does. Training, evaluation and the policy node all go through this.
 
 use akb_arm::controller::ROTATION;
-use akb_arm::{ArmCommand, ArmState};
+use akb_arm::{ArmCommand, ArmState, MAX_GRIP_FORCE_N};
 use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
 
 use crate::track::Track;
@@ -26,9 +26,8 @@ const MAX_LEAD_M: f64 = 0.025;
 const MAX_SIDEWAYS_LEAD_M: f64 = 0.004;
 /// Whatever the policy does, its target stays this near to the motion that was checked: before and after taking hold.
 const LEEWAY_M: [f64; 2] = [0.008, 0.04];
-/// A shape does not show its weight. A part that resists with more than the first is gripped with the second.
+/// A shape does not show its weight. A part that resists with more is gripped with the hand's full force.
 const HEAVY_N: f64 = 3.5;
-const FULL_GRIP_N: f64 = 70.0;
 const MAX_PAST_GRASP_M: f64 = 0.002;
 /// The controller turns the hand more sluggishly than it moves it. A hand that lags by 3 degrees lifts a hinge by a
 /// centimetre, and the box with it. So the target is turned ahead, by this long.
@@ -230,7 +229,7 @@ impl Servo {
         ArmCommand {
             tool,
             gripper_width_m,
-            grip_force_n: if self.unloaded_n.is_some() { self.grasp.force_n() } else { FULL_GRIP_N },
+            grip_force_n: if self.unloaded_n.is_some() { self.grasp.force_n() } else { MAX_GRIP_FORCE_N },
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use akb_node::tf::BASE_FRAME;
 use akb_node::{Interrupt, Node, topics};
 use akb_trials::{Condition, ForceSample, LiftCurve, Log, Outcome, Trial};
 use anyhow::Result;
@@ -66,7 +67,7 @@ impl Runner<'_> {
         self.log.save_forces(&trial, &forces)?;
         match ending {
             Some(Ok(result)) => {
-                let estimate = json!({ "version": 1, "frame": "panda_link0", "object": result.target, "physics": result.target_physics });
+                let estimate = json!({ "version": 1, "frame": BASE_FRAME, "object": result.target, "physics": result.target_physics });
                 akb_files::write_atomically(&folder.join("estimate.json"), serde_json::to_string_pretty(&estimate)?)?;
                 trial.software.insert("policy".into(), result.policy);
                 (trial.outcome, trial.code, trial.message) = (outcome(result.code), result.code_name, result.message);

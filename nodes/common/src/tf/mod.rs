@@ -20,7 +20,7 @@ use self::tree::Tree;
 use crate::convert::{self, ToMessage};
 use crate::{Node, topics};
 
-pub const BASE_FRAME: &str = "panda_link0";
+pub const BASE_FRAME: &str = akb_arm::BASE_LINK;
 pub const CAMERA_FRAME: &str = "camera_color_optical_frame";
 
 /// How long a lookup waits for transforms that lag behind the data.
