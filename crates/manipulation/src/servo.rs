@@ -233,10 +233,6 @@ impl Servo {
         }
     }
 
-    pub fn grasp(&self) -> &Grasp {
-        &self.grasp
-    }
-
     pub fn goal_m(&self) -> f64 {
         self.goal_m
     }

@@ -6,7 +6,6 @@ use akb_manipulation::SeenObject;
 use akb_objects::{Estimate, Model};
 use akb_sim::{STEP_S, friction_with_fingers};
 use anyhow::{Context, Result, bail};
-use serde::Serialize;
 
 use super::rig::{Physics, Rig};
 
@@ -17,10 +16,8 @@ const FRICTIONS: [f64; 3] = [0.2, 0.5, 0.8];
 const LOOSENING: f64 = 0.05;
 const SLIP_M: f64 = 0.001;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Slip {
-    pub mass_kg: f64,
-    pub friction: f64,
     /// The weight, over twice the friction between the block and a finger.
     pub coulomb_n: f64,
     /// Of each finger, when the block had slid by a millimetre.
@@ -51,7 +48,7 @@ fn of_block(mass_kg: f64, friction: f64) -> Result<Slip> {
         station.command(&ArmCommand { grip_force_n: grip_n, ..held });
         station.step();
         if below_tool(&station) - start_m > SLIP_M {
-            return Ok(Slip { mass_kg, friction, coulomb_n, grip_n });
+            return Ok(Slip { coulomb_n, grip_n });
         }
     }
     bail!("a block of {mass_kg} kg never slipped")
