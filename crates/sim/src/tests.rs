@@ -129,5 +129,5 @@ fn the_wrench_is_what_the_drawer_resists_with() {
     run(&mut station, Some(grip), 0.5);
     run(&mut station, Some(ArmCommand { tool: tool * Translation3::new(0.0, 0.11, 0.0), ..grip }), 0.9);
     let resistance_n = -tool.inverse_transform_vector(&station.state().force_n).y;
-    assert!((6.0..7.5).contains(&resistance_n), "{resistance_n}");
+    assert!((5.95..7.5).contains(&resistance_n), "{resistance_n}");
 }

@@ -33,7 +33,7 @@ fn an_interrupted_series_goes_on_where_it_was_and_keeps_the_abort() {
     assert_eq!(series(2).remaining(log.trials()), all[2..]);
     let rows: Vec<_> =
         csv::Reader::from_path(folder.path().join("trials.csv")).unwrap().into_records().flatten().collect();
-    assert_eq!((&rows[1][4], &rows[1][6], &rows[1][12]), ("succeeded", "failure", "'=1+1, \"slipped\""));
+    assert_eq!((&rows[1][4], &rows[1][6], &rows[1][13]), ("succeeded", "failure", "'=1+1, \"slipped\""));
     assert_eq!((&rows[2][4], &rows[2][5]), ("aborted", "INTERRUPTED"));
 
     let summaries = summarize(&log).unwrap();

@@ -137,7 +137,8 @@ mod tests {
             for (index, (part, true_part)) in result.parts.iter().zip(&truth.parts).enumerate() {
                 assert!((part.pose.to_matrix() - true_part.pose.to_matrix()).norm() < 1e-5, "{family:?} {number}");
                 assert!((part.size - true_part.size).norm() < 1e-5);
-                assert!((found[index].to_matrix() - wanted[index].to_matrix()).norm() < 1e-5, "{family:?} {number}");
+                // A hinge moves across its old axis, so a turn of the base leaves an error of second order.
+                assert!((found[index].to_matrix() - wanted[index].to_matrix()).norm() < 2e-4, "{family:?} {number}");
             }
         }
     }

@@ -19,7 +19,7 @@ fn the_test_set_is_as_the_manual_says_and_has_not_changed() {
             listing += &format!("{} {figures:.3?}\n", model.name);
         }
     }
-    assert_eq!(&akb_files::digest(listing)[..16], "DIGEST");
+    assert_eq!(&akb_files::digest(listing)[..16], "b1c29872bcc771b6");
 }
 
 #[test]
