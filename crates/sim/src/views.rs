@@ -22,7 +22,7 @@ pub fn capture(
     let view = view_from(solids, camera);
     let depth = SensorNoise::default().measure(&view, random);
     let meters = depth.meters().iter().map(|&depth| if depth < BLIND_RANGE_M { 0.0 } else { depth }).collect();
-    Frame::new(
+    Frame::live(
         DepthImage::new(depth.width(), depth.height(), meters),
         view.intrinsics,
         with_color.then(|| view.color()),

@@ -16,6 +16,12 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(depth: DepthImage, intrinsics: Intrinsics, color: Option<RgbImage>) -> Result<Self, FrameError> {
+        let frame = Self::live(depth, intrinsics, color)?;
+        if frame.depth.meters().iter().all(|&depth| depth == 0.0) { Err(FrameError::NoDepth) } else { Ok(frame) }
+    }
+
+    /// It may be blank: a camera that is too near to something sees nothing, and must still show that it lives.
+    pub fn live(depth: DepthImage, intrinsics: Intrinsics, color: Option<RgbImage>) -> Result<Self, FrameError> {
         let depth_size = [depth.width(), depth.height()];
         let color_size = color.as_ref().map_or(depth_size, |color| color.dimensions().into());
         for (other, size) in
@@ -27,9 +33,6 @@ impl Frame {
         }
         if !intrinsics.is_calibrated() {
             return Err(FrameError::Uncalibrated(intrinsics));
-        }
-        if depth.meters().iter().all(|&depth| depth == 0.0) {
-            return Err(FrameError::NoDepth);
         }
         Ok(Self { depth, intrinsics, color })
     }

@@ -118,7 +118,7 @@ impl Stream {
         };
         Ok((
             depth.timestamp(),
-            Frame::new(DepthImage::decode_with_unit(raw(&depth), self.depth_unit)?, intrinsics, color)?,
+            Frame::live(DepthImage::decode_with_unit(raw(&depth), self.depth_unit)?, intrinsics, color)?,
         ))
     }
 }
