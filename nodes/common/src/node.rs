@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use futures::Stream;
 use r2r::builtin_interfaces::msg::Time;
-use r2r::{LogSeverity, Publisher, WrappedTypesupport};
+use r2r::{ActionServerGoalRequest, LogSeverity, Publisher, WrappedActionTypeSupport, WrappedTypesupport};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -21,6 +21,8 @@ use crate::{Inbox, Interrupt, parameters};
 
 /// The longest that `Node::ros` waits for its turn. A message ends a spin at once.
 const SPIN: Duration = Duration::from_millis(10);
+/// r2r 0.9.7 never lets an action's goals expire. Once one is due to, each spin ends at once, and would take a whole core.
+const ACTION_REST: Duration = Duration::from_millis(2);
 const TIME_TO_TAKE_DOWN: Duration = Duration::from_secs(2);
 
 /// The `main` of a node. Ctrl-C or SIGTERM drops `serve` at its next `await`.
@@ -80,6 +82,7 @@ struct Shared {
     ros: Mutex<r2r::Node>,
     /// Taken before `ros`. A mutex is not fair, and without this one the spinning thread would never let go.
     turnstile: Mutex<()>,
+    serves_action: AtomicBool,
     clock: Arc<Mutex<r2r::Clock>>,
     logger: String,
     health: Mutex<Health>,
@@ -90,14 +93,21 @@ impl Node {
         let mut ros = r2r::Node::create(create_context()?, name, "akb").context("cannot create the ROS node")?;
         parameters::serve(&mut ros)?;
         let (clock, logger) = (ros.get_ros_clock(), ros.logger().into());
-        let shared = Shared { ros: ros.into(), turnstile: Mutex::default(), clock, logger, health: Mutex::default() };
+        let shared = Shared {
+            ros: ros.into(),
+            turnstile: Mutex::default(),
+            serves_action: false.into(),
+            clock,
+            logger,
+            health: Mutex::default(),
+        };
         let node = Self(Arc::new(shared));
         node.describe("version", akb_files::code_version());
         health::publish_every_second(&node)?;
         Ok(node)
     }
 
-    /// For what has no method here, such as actions. Nothing is received while this is held.
+    /// For what has no method here, such as services. Nothing is received while this is held.
     pub fn ros(&self) -> MutexGuard<'_, r2r::Node> {
         let _turn = lock(&self.0.turnstile);
         lock(&self.0.ros)
@@ -126,6 +136,14 @@ impl Node {
         self.ros()
             .subscribe(topic.name, topic.qos.clone())
             .with_context(|| format!("cannot subscribe to {}", topic.name))
+    }
+
+    pub fn serve_action<T: WrappedActionTypeSupport + 'static>(
+        &self,
+        name: &str,
+    ) -> Result<impl Stream<Item = ActionServerGoalRequest<T>> + Unpin + use<T>> {
+        self.0.serves_action.store(true, Ordering::Relaxed);
+        Ok(self.ros().create_action_server(name)?)
     }
 
     /// Keeps only the newest message, so that no backlog can build.
@@ -191,6 +209,9 @@ impl Spinner {
         let thread = std::thread::spawn(move || {
             while !stopped.load(Ordering::Relaxed) {
                 node.ros().spin_once(SPIN);
+                if node.0.serves_action.load(Ordering::Relaxed) {
+                    std::thread::sleep(ACTION_REST);
+                }
             }
         });
         Self { stop, thread: Some(thread) }

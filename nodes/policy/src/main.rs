@@ -66,7 +66,7 @@ async fn serve(node: Node) -> Result<()> {
     };
     let is_from_operator = |command: &ArmCommand| std::future::ready(command.stop && command.session == 0);
     let mut stops = Inbox::new(node.subscribe(&topics::ARM_COMMAND)?.filter(is_from_operator), 1);
-    let mut requests = node.ros().create_action_server::<Action>(topics::MANIPULATE)?;
+    let mut requests = node.serve_action::<Action>(topics::MANIPULATE)?;
     while let Some(request) = requests.next().await {
         node.report(answer(&mut pursuer, request, &mut requests, &mut stops).await.map(|summary| node.info(summary)));
     }
