@@ -40,6 +40,15 @@ fn a_series_gets_a_new_scene_for_each_trial_and_can_be_recorded() {
 }
 
 #[test]
+fn a_camera_on_the_wrist_may_be_blind_while_the_hand_works() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = ["demo", "--camera", "wrist", "--seed", "3", "--json"];
+    let output = akb().args(arguments).current_dir(&folder).output().unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && log.contains("no pixel has a depth"), "{log}");
+}
+
+#[test]
 fn a_model_that_does_not_fit_is_refused_at_launch() {
     let pose = akb_files::share_dir().join("models/pose.safetensors");
     for argument in ["policy", "physics_model"] {

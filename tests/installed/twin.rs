@@ -77,7 +77,7 @@ fn the_graph_makes_a_twin_when_it_is_asked_and_shows_it() {
 
 #[test]
 #[ignore = "needs ../shared/data"]
-fn the_real_boxs_twin_is_hollow_matches_its_scan_and_runs_in_mujoco() {
+fn the_real_boxs_twin_is_hollow_matches_its_scan_runs_in_mujoco_and_is_opened() {
     let (folder, frame) = (tempfile::tempdir().unwrap(), shared_data().join("real_box"));
     let scene = json_of(in_folder(folder.path(), "estimate --urdf twins --mass 0.12").arg(&frame));
     let urdf = folder.path().join(scene["objects"][0]["urdf"].as_str().unwrap());
@@ -89,6 +89,9 @@ fn the_real_boxs_twin_is_hollow_matches_its_scan_and_runs_in_mujoco() {
     assert_eq!(shape["closed"], true);
     let run = json_of(outside("twins.py").arg("simulate").arg(&urdf));
     assert!((number(&run["mass"]) - 0.12).abs() < 1e-6 && number(&run["drift"]) < 0.2 && run["warnings"] == 0, "{run}");
+    // It is so flat that a lid under 33° must be pried up first.
+    let opened = json_of(&mut in_folder(folder.path(), "eval policy --task opening --objects twins --episodes 6"));
+    assert!(number(&opened["success_rate"]) > 0.6 && number(&opened["pried"]) > 0.0, "{opened}");
 }
 
 #[test]

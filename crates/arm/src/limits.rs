@@ -49,6 +49,10 @@ impl Workspace {
         self.keep_out.as_chunks().0.iter().map(|&[x, y, z, a, b, c]| Solid::between([x, y, z], [a, b, c])).collect()
     }
 
+    pub fn is_kept_out(&self, solid: Solid) -> bool {
+        !self.keep_out.is_empty() && crate::clearance::distance_m([solid], &self.keep_out_boxes()) <= 0.0
+    }
+
     /// Of all links but the base, with open fingers. Infinite without a box.
     pub fn keep_out_clearance_m(&self, joints: &Joints) -> f64 {
         if self.keep_out.is_empty() {

@@ -20,8 +20,8 @@ pub struct Goal {
     pub model: Option<KnownObject>,
     /// Whether the joint is left as it was first estimated, to measure what refitting it is worth.
     pub without_refit: bool,
-    /// On a second attempt: where the part was let go of. An object's id does not outlast a camera that moves.
-    pub near: Option<Point3<f64>>,
+    /// On a second attempt: where the part was let go of, and at what opening. Ids do not outlast a camera that moves.
+    pub let_go: Option<(Point3<f64>, f64)>,
 }
 
 impl Goal {

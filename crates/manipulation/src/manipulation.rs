@@ -19,19 +19,21 @@ const EMPTY_S: f64 = 0.5;
 const STUCK_S: f64 = 3.0;
 /// The hand comes to rest for this long before it lets go.
 const SETTLE_S: f64 = 0.6;
+/// A hinge that the camera finds further from its goal is moved again.
+const SEEN_TOLERANCE_RAD: f64 = 0.17;
 /// Fingers this near the width that was asked for have got there.
 const WIDTH_TOLERANCE_M: f64 = 0.003;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Approaching,
-    /// A closed part that has nothing to pinch.
+    /// A lid or door that cannot be pinched yet.
     Prying,
     /// The policy is in control.
     Moving,
     Releasing,
     Retreating,
-    /// After a slip, to where the camera saw the object from.
+    /// After a slip, or to check a hinge: to where the camera saw the object from.
     Returning,
 }
 
@@ -44,7 +46,7 @@ impl Phase {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Next {
     Command(ArmCommand),
-    /// The grasp has failed, and the arm is out of the way: call [`Manipulation::try_again`] with new views.
+    /// The grasp has failed or is in doubt, and the arm is out of the way: call [`Manipulation::try_again`] with new views.
     LookAgain,
     Done,
 }
@@ -68,7 +70,7 @@ struct Attempt {
     /// When the arm last made headway, and where that was.
     headway: (f64, Isometry3<f64>),
     watch: Watch,
-    /// Why the part is let go of before its goal.
+    /// What the goal ends with unless another attempt follows.
     failure: Option<Failure>,
 }
 
@@ -103,10 +105,15 @@ impl Manipulation {
         let unit = if plan.grasp.joint.kind.turns() { Quantity::Radians } else { Quantity::Meters };
         (self.goal.opening, self.goal.joint) =
             (Some(unit(plan.opening)), self.goal.joint.filter(|_| self.goal.model.is_some()));
-        self.goal.near = Some((servo.motion() * plan.grasp.tool).translation.vector.into());
-        // The arm has moved, so this is no refusal.
-        let failure = failure.clone().unwrap_or(Failure::GraspFailed);
-        self.attempt = Attempt::new(&self.goal, views, state, workspace).map_err(|_| failure)?;
+        self.goal.let_go = Some(((servo.motion() * plan.grasp.tool).translation.vector.into(), servo.opening()));
+        let next = Attempt::new(&self.goal, views, state, workspace);
+        let is_off = |next: &Attempt| (next.plan.target.joint().opening - plan.opening).abs() > SEEN_TOLERANCE_RAD;
+        self.attempt = match (failure, next) {
+            // The arm has moved, so this is no refusal.
+            (Some(failure), next) => next.map_err(|_| failure.clone())?,
+            (None, Ok(next)) if is_off(&next) => next,
+            (None, _) => return Ok(false),
+        };
         self.attempts += 1;
         Ok(!self.attempt.is_needless())
     }
@@ -142,14 +149,14 @@ impl Attempt {
         let plan = Plan::new(goal, views, state, workspace)?;
         Ok(Self {
             start: state.tool,
-            servo: Servo::new(plan.grasp.clone(), plan.opening, !goal.without_refit, state),
+            servo: Servo::new(plan.grasp.clone(), plan.reached, !goal.without_refit, state),
             phase: Phase::Approaching,
             line: Line { from: state.tool, to: plan.approach[0] },
             ends: plan.approach[1..].iter().copied().collect(),
             since_s: None,
             headway: (state.time_s, state.tool),
             watch: Watch::default(),
-            failure: None,
+            failure: (plan.reached != plan.opening).then_some(Failure::GraspFailed),
             plan,
         })
     }
@@ -189,8 +196,7 @@ impl Attempt {
                 }
                 (Phase::Approaching, _) if !is_open => return open_at(self.line.to),
                 (Phase::Approaching, _) if !self.plan.pry.is_empty() => {
-                    (self.ends, self.failure) = (self.plan.pry.clone().into(), Some(Failure::GraspFailed));
-                    self.phase = Phase::Prying;
+                    (self.ends, self.phase) = (self.plan.pry.clone().into(), Phase::Prying);
                 }
                 (Phase::Approaching, _) => {
                     self.servo.begin(state);
@@ -209,10 +215,17 @@ impl Attempt {
                     self.phase = Phase::Retreating;
                 }
                 (Phase::Retreating | Phase::Prying, _) => {
-                    let Some(failure) = self.failure.clone() else { return Ok(Next::Done) };
-                    let is_worth_it = may_retry && failure == Failure::GraspFailed;
-                    let way_back = is_worth_it.then(|| self.plan.way_back(state, &self.start, self.servo.motion()));
-                    (self.ends, self.phase) = (way_back.flatten().ok_or(failure)?.into(), Phase::Returning);
+                    // The hand cannot feel that a lid has turned in its fingers, or that the box has tipped with it.
+                    let is_worth_it = match &self.failure {
+                        Some(failure) => *failure == Failure::GraspFailed,
+                        None => self.plan.grasp.joint.kind.turns(),
+                    };
+                    let way_back =
+                        (may_retry && is_worth_it).then(|| self.plan.way_back(state, &self.start, self.servo.motion()));
+                    let Some(ends) = way_back.flatten() else {
+                        return self.failure.clone().map_or(Ok(Next::Done), Err);
+                    };
+                    (self.ends, self.phase) = (ends.into(), Phase::Returning);
                 }
                 (Phase::Returning, _) => return Ok(Next::LookAgain),
             }

@@ -20,6 +20,9 @@ pub const GOAL_TOLERANCE_M: f64 = 0.006;
 
 const AIM_AHEAD_M: f64 = 0.05;
 const MAX_STEP_M: f64 = 0.008;
+/// At a handle the fingertips meet the part's face. At full speed, that bump can pass the arm's force limit.
+const GENTLE_STEP_M: f64 = 0.003;
+const GENTLE_WITHIN_M: f64 = 0.018;
 /// About the controller's own leash: a target further off would pull no harder.
 const MAX_LEAD_M: f64 = 0.025;
 /// While it holds the part, the hand gives way to all but about 3 N across the track, which may be wrong.
@@ -275,6 +278,8 @@ impl Servo {
     fn full_step(&self) -> Vector3<f64> {
         // Round a hinge, the hand may go no faster than it can turn.
         let turning_m = if self.grasping { 0.8 * ROTATION.speed * PERIOD_S / self.track.curvature() } else { f64::MAX };
-        Vector3::new(MAX_STEP_M / 4.0, MAX_STEP_M / 4.0, turning_m.min(MAX_STEP_M))
+        let may_bump = !self.grasping && self.grasp.least_opening.is_none() && self.target.z > -GENTLE_WITHIN_M;
+        let most_m = if may_bump { GENTLE_STEP_M } else { MAX_STEP_M };
+        Vector3::new(MAX_STEP_M / 4.0, MAX_STEP_M / 4.0, turning_m.min(most_m))
     }
 }

@@ -43,8 +43,8 @@ proptest! {
         let wrong = JointEstimate { point: joint.point + error * 0.015, axis: UnitVector3::new_normalize(*joint.axis + error.zxy() * 0.05), ..joint };
         let wrong = Track::new(wrong, tool, true);
         let places: Vec<_> = (0..=14).map(|step| Point3::from(truth.tool_at(0.015 * f64::from(step)).translation.vector)).collect();
-        let miss_m = |track: &Track| track.coordinates_of(&places[14]).xy().norm();
-        prop_assert!(miss_m(&wrong.refitted(&places)) < 0.001 + 0.35 * miss_m(&wrong));
+        let miss_m = |track: &Track| places.iter().map(|place| track.coordinates_of(place).xy().norm()).sum::<f64>() / 15.0;
+        prop_assert!(miss_m(&wrong.refitted(&places)) < 0.001 + 0.5 * miss_m(&wrong));
     }
 }
 

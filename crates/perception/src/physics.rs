@@ -42,6 +42,9 @@ pub struct PhysicsEstimator {
     device: Device,
 }
 
+// SAFETY: libtorch lets threads read a tensor at the same time, and only a training, on one thread, changes these.
+unsafe impl Sync for PhysicsEstimator {}
+
 impl PhysicsEstimator {
     /// An untrained one, for features like `example`.
     pub fn new(example: &[f32], width: usize, seed: u64, device: Device) -> Self {

@@ -88,9 +88,11 @@ impl Cases {
     }
 }
 
+/// An episode has only one grasp.
 fn planned(scenario: Scenario) -> Option<(Scenario, Grasp)> {
     let scene = Trial::new(&scenario).station.scene;
     let views = State::True.look(&scenario, &scene, &mut seeded(0, 0)).ok()?;
     let plan = Plan::new(&State::True.goal(&scenario), &views, scene.arm_state(), &Workspace::default()).ok()?;
-    Some((scenario.reduced_to(&plan.grasp.tool.translation.vector.into()), plan.grasp))
+    (plan.reached == plan.opening)
+        .then(|| (scenario.reduced_to(&plan.grasp.tool.translation.vector.into()), plan.grasp))
 }

@@ -38,8 +38,9 @@ pub struct Evaluation {
     pub ajar: Tally,
     pub closed: Tally,
     pub failures: BTreeMap<&'static str, usize>,
-    /// Successes that took a second or third attempt.
+    /// Successes that took a second or third attempt, and those of them that began with the scripted pry.
     pub retried: usize,
+    pub pried: usize,
     /// These three are means over the successes.
     pub seconds: Option<f64>,
     pub peak_force_n: Option<f64>,
@@ -55,18 +56,20 @@ pub struct Evaluation {
 
 impl Experiment<'_> {
     pub fn run(&self, seeds: Range<u64>) -> Result<Evaluation> {
-        let (mut records, mut pictures) = (Vec::new(), Vec::new());
-        for seed in akb_report::progress_bar(seeds.end - seeds.start, "episodes").wrap_iter(seeds) {
+        let episode = |seed| {
             let scenario = self.subjects.scenario(self.task, seed)?;
             let mut scenario = if self.closing { scenario.reversed() } else { scenario };
             (scenario.clamped, scenario.viewpoint.mount) = (self.clamped, self.mount);
             let mut trial = Trial::new(&scenario);
             let record = trial.run(self.policy, self.state, self.without, seed)?;
-            if !record.success && pictures.len() < MAX_PICTURES {
-                pictures.push((
-                    format!("{seed}: {}", record.cause),
-                    overview(&trial.station.scene.solids(), scenario.side()),
-                ));
+            let ending = (!record.success).then(|| (trial.station.scene.solids(), scenario.side()));
+            anyhow::Ok((record, ending))
+        };
+        let (mut records, mut pictures) = (Vec::new(), Vec::new());
+        for outcome in crate::in_parallel(seeds, "episodes", episode) {
+            let (record, ending) = outcome?;
+            if let Some((solids, side)) = ending.filter(|_| pictures.len() < MAX_PICTURES) {
+                pictures.push((format!("{}: {}", record.seed, record.cause), overview(&solids, side)));
             }
             records.push(record);
         }
@@ -91,6 +94,7 @@ impl Evaluation {
             closed: tally(|one| one.start == 0.0),
             failures,
             retried: successes().filter(|one| one.attempts > 1).count(),
+            pried: successes().filter(|one| one.pried).count(),
             seconds: mean(|one| one.seconds),
             peak_force_n: mean(|one| one.peak_force_n),
             base_shift_m: mean(|one| one.base_shift_m),

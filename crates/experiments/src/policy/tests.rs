@@ -1,6 +1,6 @@
 use akb_arm::{MAX_GRIPPER_WIDTH_M, SafetyLimits, Workspace, home};
 use akb_files::{Quantity, read_yaml, shipped_model};
-use akb_geometry::{Solid, seeded};
+use akb_geometry::{Base, Solid, Transform, seeded};
 use akb_learn::Device;
 use akb_learn::rl::Algorithm;
 use akb_manipulation::{Failure, Goal, KnownObject, Manipulation, Policy, View};
@@ -84,9 +84,11 @@ fn goals_that_cannot_work_are_refused_by_name() {
     assert_eq!(refusal(&lid, Goal::default(), |view| view.objects.clear()), "NO_OBJECT");
     assert_eq!(refusal(&lid, Goal { object: Some(7), ..Goal::default() }, |_| ()), "NO_OBJECT");
     assert_eq!(refusal(&lid, to(Quantity::Meters(0.1)), |_| ()), "NO_OBJECT");
-    for opening in [-0.5, 4.0, f64::NAN, lid.opening] {
+    for opening in [-0.5, 4.0, f64::NAN] {
         assert_eq!(refusal(&lid, to(Quantity::Radians(opening)), |_| ()), "INVALID_GOAL", "{opening}");
     }
+    let drawer = scenario(Task::Pulling);
+    assert_eq!(refusal(&drawer, to(Quantity::Meters(drawer.opening)), |_| ()), "INVALID_GOAL");
     let mut far = lid.clone();
     far.pose.isometry.translation.x = 0.88;
     assert_eq!(refusal(&far, Goal::default(), |_| ()), "OUT_OF_REACH");
@@ -96,8 +98,13 @@ fn goals_that_cannot_work_are_refused_by_name() {
 #[test]
 fn an_ambiguous_goal_lists_the_ids_that_settle_it() {
     let drawer = scenario(Task::Pulling);
-    let doubled =
-        |view: &mut View| view.objects.push(akb_manipulation::SeenObject { id: 4, ..view.objects[0].clone() });
+    let doubled = |view: &mut View| {
+        let behind = Transform::<Base, Base>::new(Translation3::new(0.0, -0.5 * drawer.side(), 0.0).into());
+        let copy = view.readings.transformed(&(view.camera.inverse() * behind * view.camera));
+        view.readings = view.readings.iter().chain(copy.iter()).copied().collect();
+        view.objects.push(akb_manipulation::SeenObject { id: 4, ..view.objects[0].clone() });
+        view.objects[0].estimate = view.objects[0].estimate.transformed(&behind);
+    };
     let joint = drawer.joint as u32 + 1;
     let Some(Failure::Ambiguous(listed)) = plan(&drawer, Goal::default(), doubled).err() else {
         panic!("it is not ambiguous")
@@ -120,6 +127,23 @@ fn poles(scenario: &Scenario) -> Vec<[Point3<f64>; 2]> {
         .into_iter()
         .map(|share| pole(way[((way.len() - 1) as f64 * share) as usize].translation.vector))
         .collect()
+}
+
+#[test]
+fn a_drawer_is_not_pulled_into_a_keep_out_box() {
+    let drawer = scenario(Task::Pulling);
+    let scene = Trial::new(&drawer).station.scene;
+    let (views, joint) = (look(&drawer, &scene), &drawer.model.joints[drawer.joint]);
+    let mut openings = drawer.model.opened(0.0);
+    openings[drawer.joint] = drawer.goal;
+    let motion = drawer.pose.isometry * drawer.model.part_motions(&openings)[joint.child];
+    // Just inside a lower corner of its front, far from the hand.
+    let bounds = drawer.model.parts[joint.child].bounds;
+    let corner = motion * Point3::new(bounds.max.x - 0.01, bounds.max.y - 0.005, bounds.min.z + 0.005);
+    let keep_out = [-0.002, 0.002].into_iter().flat_map(|by| [0, 1, 2].map(|axis| corner[axis] + by)).collect();
+    let workspace = Workspace { keep_out, ..Workspace::default() };
+    let refusal = Manipulation::plan(State::True.goal(&drawer), &views, scene.arm_state(), &workspace).err();
+    assert!(matches!(refusal, Some(Failure::PathBlocked)), "{refusal:?}");
 }
 
 #[test]
@@ -163,6 +187,15 @@ fn a_grasp_that_misses_is_tried_again() {
     };
     trial.pursue(State::True.goal(&drawer), &Policy::Scripted, first_too_high).unwrap();
     assert!(looks == 2 && drawer.is_success(&trial.station.scene.truth()));
+}
+
+#[test]
+fn a_door_that_swings_out_of_one_grasps_reach_is_taken_anew_halfway() {
+    let door = Scenario::draw(Task::Opening, Split::Train, 1191);
+    let first = plan(&door, State::True.goal(&door), |_| ()).unwrap();
+    assert!((first.current_plan().reached - door.goal / 2.0).abs() < 0.02);
+    let record = Trial::new(&door).run(&Policy::Scripted, &State::True, Omissions::default(), 0).unwrap();
+    assert!(record.success && record.attempts > 1 && !record.pried, "{record:?}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use akb_arm::MAX_GRIPPER_WIDTH_M;
 use akb_geometry::seeded;
-use akb_manipulation::{Failure, Goal, Manipulation, Next, Policy, View};
+use akb_manipulation::{Failure, Goal, Manipulation, Next, Phase, Policy, View};
 use akb_sim::{Embodiment, MAX_BASE_SHIFT_M, STEP_S, Scenario, Station};
 use anyhow::Result;
 use serde::Serialize;
@@ -36,6 +36,8 @@ pub struct Record {
     pub base_shift_m: f64,
     pub mass_kg: f64,
     pub attempts: u32,
+    /// That stroke is scripted, whatever the policy.
+    pub pried: bool,
     pub seconds: f64,
     pub peak_force_n: f64,
     pub message: String,
@@ -45,13 +47,14 @@ pub(super) struct Trial<'a> {
     pub scenario: &'a Scenario,
     pub station: Station,
     attempts: u32,
+    pried: bool,
     peak_force_n: f64,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
         let station = Station::new(scenario, Embodiment::WholeArm(scenario.viewpoint.start()), MAX_GRIPPER_WIDTH_M);
-        Self { scenario, station, attempts: 0, peak_force_n: 0.0 }
+        Self { scenario, station, attempts: 0, pried: false, peak_force_n: 0.0 }
     }
 
     pub fn run(&mut self, policy: &Policy, state: &State, without: Omissions, seed: u64) -> Result<Record> {
@@ -89,6 +92,7 @@ impl<'a> Trial<'a> {
             base_shift_m: truth.base_shift_m,
             mass_kg: scenario.model.mass(),
             attempts: self.attempts,
+            pried: self.pried,
             seconds,
             peak_force_n: self.peak_force_n,
             message: failure.map(|failure| failure.to_string()).unwrap_or_default(),
@@ -110,6 +114,7 @@ impl<'a> Trial<'a> {
                 Next::Command(command) => {
                     (0..STEPS_PER_STATE).for_each(|_| station.step());
                     station.command(&command);
+                    self.pried |= manipulation.phase() == Phase::Prying;
                     self.peak_force_n = self.peak_force_n.max(station.state().force_n.norm());
                     if !station.status().following {
                         return Err(Failure::ArmStopped(station.status().stop_cause).into());

@@ -17,6 +17,9 @@ pub struct Actor {
     device: Device,
 }
 
+// SAFETY: libtorch lets threads read a tensor at the same time, and only a training, on one thread, changes these.
+unsafe impl Sync for Actor {}
+
 impl Actor {
     pub(super) fn new(features: usize, actions: usize, hidden: &[i64], seed: u64, device: Device) -> Self {
         let mut builder = ParameterBuilder::new(seed, device);

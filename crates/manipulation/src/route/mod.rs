@@ -3,6 +3,7 @@
 mod lifting;
 mod line;
 mod obstacles;
+mod stages;
 mod strokes;
 
 use akb_arm::{ArmState, Joints, Panda, RETREAT_M, Workspace, pose_error};
@@ -12,8 +13,9 @@ use rand::RngExt;
 
 pub(crate) use self::lifting::way_to_lift;
 pub(crate) use self::line::{Line, is_near};
-use self::obstacles::{Moment, Obstacles};
-use self::strokes::{pried_opening, pry, push};
+use self::obstacles::{Moment, Obstacles, foreseen};
+use self::stages::{Stage, first_stages};
+use self::strokes::{pry, push};
 use crate::scene::Survey;
 use crate::{Failure, Goal, Grasp, Target, View};
 
@@ -30,8 +32,9 @@ const DETOURS: [usize; 2] = [6, 40];
 pub struct Plan {
     pub target: Target,
     pub grasp: Grasp,
-    /// What the joint is brought to.
+    /// What the joint is to be brought to, and how far this attempt goes: a pry or a first stage leaves the rest to another.
     pub opening: f64,
+    pub reached: f64,
     /// The ends of straight lines, from the arm's pose to just before the grasp.
     pub(crate) approach: Vec<Isometry3<f64>>,
     /// After the retreat: what closes a part that has no room left for a finger.
@@ -46,35 +49,44 @@ impl Plan {
     pub fn new(goal: &Goal, views: &[View], state: &ArmState, workspace: &Workspace) -> Result<Self, Failure> {
         let survey = Survey::new(views, state, workspace);
         let target = Target::select(goal, views, &survey)?;
-        let mut grasps = target.grasps(&survey);
         let (opening, joint) = (goal.opening_of(&target)?, target.joint());
-        // Only a model tells which edge of a closed, featureless part is free.
-        let pries = grasps.is_empty() && goal.model.is_some() && opening > joint.opening;
-        if pries {
-            grasps = target.touches();
+        let obstacles = Obstacles::new(&target.object, joint.child, &survey, state, workspace);
+        let can_finish_from = |reached: f64| {
+            let (target, survey) = foreseen(&target, &survey, reached);
+            let obstacles = Obstacles::new(&target.object, joint.child, &survey, state, workspace);
+            first_that_works(target.grasps(&survey), opening, &obstacles, state).map(drop)
+        };
+        let mut refusal = None;
+        for Stage { grasps, reached, pries } in first_stages(goal, &target, &survey, opening) {
+            let way = first_that_works(grasps, reached, &obstacles, state)
+                .and_then(|way| if reached == opening { Ok(way) } else { can_finish_from(reached).map(|()| way) });
+            match way {
+                Ok((grasp, approach)) => {
+                    let pry = if pries { pry(&grasp) } else { Vec::new() };
+                    return Ok(Self {
+                        push: push(&grasp, opening),
+                        pry,
+                        target,
+                        grasp,
+                        opening,
+                        reached,
+                        approach,
+                        obstacles,
+                    });
+                }
+                Err(failure) => refusal = refusal.or(Some(failure)),
+            }
         }
-        if grasps.is_empty() {
+        Err(refusal.unwrap_or_else(|| {
             let (name, opening) = (&target.object.estimate.parts[joint.child].name, joint.opening_text());
-            return Err(Failure::NoGrasp(format!(
-                "the {name} shows no handle, and at {opening} has no room for a finger"
-            )));
-        }
-        // Of the two ways round, the hand takes the one that it turns less for.
-        let turn = |grasp: &Grasp| grasp.tool.rotation.angle_to(&state.tool.rotation);
-        grasps.chunks_mut(2).for_each(|pair| pair.sort_by(|a, b| turn(a).total_cmp(&turn(b))));
-
-        let obstacles = Obstacles::new(&target.object, target.joint().child, &survey, state, workspace);
-        let reached = if pries { pried_opening(&grasps[0]) } else { opening };
-        let (grasp, approach) = first_that_works(grasps, reached, &obstacles, state)?;
-        let pry = if pries { pry(&grasp) } else { Vec::new() };
-        Ok(Self { push: push(&grasp, opening), pry, target, grasp, opening, approach, obstacles })
+            Failure::NoGrasp(format!("the {name} shows no handle, and at {opening} has no room for a finger"))
+        }))
     }
 
     /// The tool's poses along the whole motion.
     pub fn waypoints(&self, start: &Isometry3<f64>) -> Vec<Isometry3<f64>> {
-        let reached = if self.pry.is_empty() { self.opening } else { pried_opening(&self.grasp) };
         let approach = along(start, &self.approach, Isometry3::identity(), false);
-        approach.into_iter().chain(work(&self.grasp, reached)).map(|moment| moment.tool).collect()
+        approach.into_iter().chain(work(&self.grasp, self.reached)).map(|moment| moment.tool).collect()
     }
 
     /// From beside a part that has made this `motion`, back to `pose`.
@@ -95,14 +107,17 @@ impl Plan {
 
 /// With the approach to it.
 fn first_that_works(
-    grasps: Vec<Grasp>,
+    mut grasps: Vec<Grasp>,
     opening: f64,
     obstacles: &Obstacles,
     state: &ArmState,
 ) -> Result<(Grasp, Vec<Isometry3<f64>>), Failure> {
+    // Of the two ways round, the hand takes the one that it turns less for.
+    let turn = |grasp: &Grasp| grasp.tool.rotation.angle_to(&state.tool.rotation);
+    grasps.chunks_mut(2).for_each(|pair| pair.sort_by(|a, b| turn(a).total_cmp(&turn(b))));
     let is_inside =
         |grasp: &Grasp| work(grasp, opening).iter().all(|moment| is_within(obstacles.workspace(), &moment.tool));
-    let grasps: Vec<_> = grasps.into_iter().filter(is_inside).collect();
+    grasps.retain(is_inside);
     let mut failure = Failure::OutOfReach;
     let has_room = |grasp: &&Grasp| {
         work(grasp, opening).iter().all(|moment| obstacles.leave_room_for_hand(moment, grasp.open_width_m))

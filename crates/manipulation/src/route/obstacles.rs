@@ -6,8 +6,8 @@ use akb_vision::touching_groups;
 use nalgebra::{Isometry3, Point3, Vector3};
 use rustc_hash::FxHashMap;
 
-use crate::SeenObject;
 use crate::scene::Survey;
+use crate::{SeenObject, Target};
 
 const VOXEL_M: f64 = 0.008;
 const BLOCK_M: f64 = 0.07;
@@ -19,6 +19,10 @@ const BOX_DOUBT_M: f64 = 0.01;
 /// A camera that is this near to the tool rides on the hand. A RealSense D435 fits into the next.
 const CARRIED_WITHIN_M: f64 = 0.2;
 const CAMERA_BODY_M: [[f64; 3]; 2] = [[-0.02, -0.013, -0.025], [0.08, 0.013, 0.002]];
+
+/// Something lower is not taken for the foot of a pole. The arm reaches this far above its tool.
+const LEAST_POLE_M: f64 = 0.05;
+const ABOVE_TOOL_M: f64 = 0.3;
 
 const TABLE_CLEARANCE_M: f64 = 0.012;
 /// From all but the target, and from keep-out boxes.
@@ -33,9 +37,9 @@ pub struct Obstacles {
     workspace: Workspace,
     others: Cloud,
     base: Cloud,
-    /// These two move with the joint.
+    /// These two move with the hand.
     part: Cloud,
-    part_box: Solid,
+    swept: Vec<Solid>,
     /// In the tool's frame.
     camera: Option<Solid>,
 }
@@ -51,33 +55,28 @@ pub struct Moment {
 }
 
 impl Obstacles {
-    /// With the `moving` part of this `object`.
+    /// With the `moving` part of this `object`. If that is its base, the others come along.
     pub fn new(object: &SeenObject, moving: usize, survey: &Survey, state: &ArmState, workspace: &Workspace) -> Self {
         let boxes: Vec<_> = object.estimate.parts.iter().map(|part| part.solid()).collect();
         let part_box = boxes[moving].clone();
-        let (own, others): (Vec<_>, Vec<_>) = (voxels(&survey.points, survey.frames.min(3)).into_iter())
-            .partition(|point| boxes.iter().any(|one| one.distance(point) < OBJECT_MARGIN_M));
+        let (own, others): (Vec<_>, Vec<_>) =
+            (voxels(&survey.points, survey.frames.min(3)).into_iter()).partition(|point| is_of_object(point, &boxes));
         // The camera's blur leaves specks around an object's foot.
         let is_speck =
             |group: &Vec<Point3<f64>>| group.len() < 10 && group.iter().all(|at| at.z < workspace.table_height + 0.03);
-        let others = touching_groups(others, |at| at.cast(), 2.0 * VOXEL_M as f32)
-            .into_iter()
-            .filter(|group| !is_speck(group))
-            .flatten()
-            .collect();
-        let is_part = |point: &Point3<f64>| {
-            let to_part = part_box.distance(point);
-            to_part < PART_MARGIN_M && boxes[0].distance(point) > -0.002
-                || boxes.iter().all(|one| one.distance(point) >= to_part)
-        };
-        let (mut part, mut base): (Vec<_>, Vec<_>) = own.into_iter().partition(is_part);
+        let groups = touching_groups(others, |at| at.cast(), 2.0 * VOXEL_M as f32).into_iter();
+        let mut others: Vec<_> = groups.filter(|group| !is_speck(group)).flatten().collect();
+        others.extend(unseen_tops(&others, survey, workspace));
+        let (mut part, mut base): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|point| is_of_part(point, &boxes, moving));
         part.extend(skin(&part_box));
         base.extend(skin(&boxes[0]));
         let in_tool = state.tool.inv_mul(&survey.camera);
         let camera = (in_tool.translation.vector.norm() < CARRIED_WITHIN_M)
             .then(|| Solid::between(CAMERA_BODY_M[0], CAMERA_BODY_M[1]).moved(&in_tool));
         let [others, base, part] = [others, base, part].map(Cloud::new);
-        Self { workspace: workspace.clone(), others, base, part, part_box, camera }
+        let swept = if moving == 0 { boxes } else { vec![part_box] };
+        Self { workspace: workspace.clone(), others, base, part, swept, camera }
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -95,8 +94,9 @@ impl Obstacles {
             link.solids.iter().map(move |(solid, _)| (solid.moved(&(placing * pose)), touches))
         });
         let is_off_table = |solid: &Solid| solid.bounds().min.z > self.workspace.table_height + TABLE_CLEARANCE_M;
-        let is_swept_clear =
-            moment.motion == Isometry3::identity() || self.others.is_clear(&self.part_box.moved(&moment.motion), 0.0);
+        let is_swept_clear = moment.motion == Isometry3::identity()
+            || (self.swept.iter().map(|solid| solid.moved(&moment.motion)))
+                .all(|solid| self.others.is_clear(&solid, 0.0) && !self.workspace.is_kept_out(solid));
         is_swept_clear
             && hand.chain(camera.map(|solid| (solid, false))).all(|(solid, touches)| {
                 is_off_table(&solid)
@@ -144,6 +144,41 @@ impl Cloud {
         });
         near.flat_map(|(_, points)| points).all(|point| solid.distance(point) > clearance_m)
     }
+}
+
+fn is_of_object(point: &Point3<f64>, boxes: &[Solid]) -> bool {
+    boxes.iter().any(|one| one.distance(point) < OBJECT_MARGIN_M)
+}
+
+/// For a reading of the object.
+fn is_of_part(point: &Point3<f64>, boxes: &[Solid], part: usize) -> bool {
+    let to_part = boxes[part].distance(point);
+    to_part < PART_MARGIN_M && boxes[0].distance(point) > -0.002
+        || boxes.iter().all(|one| one.distance(point) >= to_part)
+}
+
+/// What a later look would show, with the part brought to `opening`.
+pub fn foreseen(target: &Target, survey: &Survey, opening: f64) -> (Target, Survey) {
+    let (joint, mut survey) = (target.joint(), survey.clone());
+    let boxes: Vec<_> = target.object.estimate.parts.iter().map(|part| part.solid()).collect();
+    let motion = joint.motion(opening - joint.opening);
+    for point in survey.points.iter_mut().filter(|at| is_of_object(at, &boxes) && is_of_part(at, &boxes, joint.child)) {
+        *point = motion * *point;
+    }
+    (target.opened_to(opening), survey)
+}
+
+/// What leaves the image by its upper edge may go on upwards, as a pole does.
+fn unseen_tops(points: &[Point3<f64>], survey: &Survey, workspace: &Workspace) -> Vec<Point3<f64>> {
+    let is_cut_off = |point: &&Point3<f64>| {
+        let seen = survey.camera.inverse_transform_point(point);
+        point.z > workspace.table_height + LEAST_POLE_M && seen.y < survey.upper_edge * seen.z + 2.0 * VOXEL_M
+    };
+    let column = |point: &Point3<f64>| {
+        let (foot, steps) = (*point, ((workspace.max.z + ABOVE_TOOL_M - point.z) / CLEARANCE_M) as u32);
+        (1..=steps).map(move |step| foot + Vector3::z() * CLEARANCE_M * f64::from(step))
+    };
+    points.iter().filter(is_cut_off).flat_map(column).collect()
 }
 
 fn cell(point: &Point3<f64>, size_m: f64) -> Point3<i32> {

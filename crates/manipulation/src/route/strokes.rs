@@ -33,7 +33,7 @@ pub fn pried_opening(touch: &Grasp) -> f64 {
     touch.track_to(f64::INFINITY).0.opening_at(PRY_M)
 }
 
-/// Presses the fingertips against a closed part's edge, and lifts it by friction.
+/// Moves the fingertips towards the hinge, and lifts the part's edge: by friction, if it is closed.
 pub fn pry(touch: &Grasp) -> Vec<Isometry3<f64>> {
     let (track, _) = touch.track_to(f64::INFINITY);
     let pressed = (0..).zip(PRESS_M).map(|(step, press_m)| {

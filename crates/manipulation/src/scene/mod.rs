@@ -16,7 +16,7 @@ use nalgebra::{Isometry3, Point3};
 use self::face::Handle;
 pub use self::known::KnownObject;
 pub(crate) use self::pinches::{FINGER_THICKNESS_M, TOUCH_GAP_M};
-pub(crate) use self::selection::describe;
+pub(crate) use self::selection::{describe, is_ajar};
 
 /// A goal acts on this many frames, taken while the arm is at rest.
 pub const FRAMES_PER_GOAL: usize = 5;
@@ -62,13 +62,25 @@ impl Target {
     pub(crate) fn part(&self) -> Solid {
         self.object.estimate.parts[self.joint().child].solid()
     }
+
+    /// It is then ajar, so its handle is looked for anew.
+    pub(crate) fn opened_to(&self, opening: f64) -> Self {
+        let (joint, mut object) = (self.joint(), self.object.clone());
+        let part = &mut object.estimate.parts[joint.child];
+        part.pose = joint.motion(opening - joint.opening) * part.pose;
+        object.estimate.joints[self.index].opening = opening;
+        Self { object, index: self.index, handle: None }
+    }
 }
 
 /// The readings of all views that are within the arm's reach, and are neither the table nor the arm.
+#[derive(Clone)]
 pub(crate) struct Survey {
     pub points: Vec<Point3<f64>>,
     pub frames: usize,
     pub camera: Isometry3<f64>,
+    /// The least y over z of any reading, in the camera's frame. Nothing is known of what lies above.
+    pub upper_edge: f64,
     pub table_height: f64,
 }
 
@@ -87,7 +99,9 @@ impl Survey {
             points.retain(|point| !(low < *point && *point < high && solid.distance(point) < ROBOT_MARGIN_M));
         }
         let camera = views.last().map_or_else(Isometry3::identity, |view| view.camera.isometry);
-        Self { points, frames: views.len(), camera, table_height: workspace.table_height }
+        let readings = views.iter().rev().take(1).flat_map(|view| view.readings.iter());
+        let upper_edge = readings.map(|at| f64::from(at.y / at.z)).fold(f64::INFINITY, f64::min);
+        Self { points, frames: views.len(), camera, upper_edge, table_height: workspace.table_height }
     }
 
     /// Those within `margin_m` of an object's boxes.

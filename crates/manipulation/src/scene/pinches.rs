@@ -73,15 +73,21 @@ impl Target {
         rated.into_iter().flat_map(|(_, grasp)| [Grasp { tool: grasp.tool * flip, ..grasp.clone() }, grasp]).collect()
     }
 
-    /// For a closed lid or door that has nothing to pinch: the sides of the fingertips, just beside its free edge.
+    /// For a lid or door that cannot be pinched. If it is closed, the sides of the fingertips go just beside its free
+    /// edge. If not, they go behind it, with the hand along the hinge, where it has room over a low box's table.
     pub(crate) fn touches(&self) -> Vec<Grasp> {
-        let (face, thickness_m) = self.panel();
-        let place = face.frame * Point3::new(0.0, PAD_M - thickness_m - 0.004, face.half.y + PAD_M + TOUCH_GAP_M);
+        let ((face, thickness_m), joint) = (self.panel(), self.joint());
+        let (behind_m, beyond_m, inward) = match is_ajar(joint) {
+            true => (PAD_M, 0.0, face.frame * -Vector3::z()),
+            false => (-PAD_M, PAD_M + TOUCH_GAP_M, -face.outward()),
+        };
+        let place = face.frame * Point3::new(0.0, -thickness_m - 0.004 - behind_m, face.half.y + beyond_m);
         let touch = |sign: f64| Grasp {
-            tool: tool_pose(place, face.frame * Vector3::x() * sign, -face.outward()),
+            tool: tool_pose(place, face.frame * Vector3::x() * sign, inward),
             ..Grasp::new(self, 0.0, 0.02)
         };
-        if self.joint().kind.turns() { vec![touch(1.0), touch(-1.0)] } else { Vec::new() }
+        let room_m = (2.0 * face.half.y - 2.0 * PAD_M) * joint.opening.min(FRAC_PI_2).sin();
+        if is_ajar(joint) && room_m < 2.0 * PAD_M + 0.008 { Vec::new() } else { vec![touch(1.0), touch(-1.0)] }
     }
 
     /// `place` is on the face's edge, in its x and z, with the direction out of that edge.

@@ -16,16 +16,18 @@ const FIRST_CLOSED_ID: u32 = 101;
 const AJAR: [f64; 2] = [0.12, 0.015];
 /// No handle looks like a part that is open by more.
 const WIDE: [f64; 2] = [0.35, 0.045];
-/// A second attempt is on the object that is within this of where the hand let go.
-const SAME_OBJECT_M: f64 = 0.1;
+/// A second attempt is on the object that is within this of where the hand let go, and on the part that
+/// would be within the next at the same opening.
+const SAME_OBJECT_M: f64 = 0.2;
+const SAME_PART_M: f64 = 0.05;
 
 /// With its joint's id.
 type Candidate = (u32, Target);
 
 impl Target {
     pub(crate) fn select(goal: &Goal, views: &[View], survey: &Survey) -> Result<Self, Failure> {
-        let is_meant = |object: &&SeenObject| match goal.near {
-            Some(near) => object.estimate.parts.iter().any(|part| part.solid().distance(&near) < SAME_OBJECT_M),
+        let is_meant = |object: &&SeenObject| match goal.let_go {
+            Some((near, _)) => object.estimate.parts.iter().any(|part| part.solid().distance(&near) < SAME_OBJECT_M),
             None => goal.object.is_none_or(|id| id == object.id),
         };
         let Some(newest) = views.last() else { return Err(Failure::NoObject("no frame has come".into())) };
@@ -43,6 +45,15 @@ impl Target {
         candidates.retain(|(id, target)| {
             goal.joint.is_none_or(|wanted| wanted == *id) && goal.kind().is_none_or(|kind| kind == target.joint().kind)
         });
+        if let Some((place, opening)) = goal.let_go {
+            // Never a neighbour of the part that was asked for.
+            let distance = |(_, target): &Candidate| {
+                target.part().distance(&(target.joint().motion(target.joint().opening - opening) * place))
+            };
+            candidates.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            candidates.retain(|candidate| distance(candidate) < SAME_PART_M);
+            candidates.truncate(1);
+        }
         // Of one object's parts, the one that stands ajar is meant.
         let is_one_object = candidates.iter().all(|(_, target)| target.object.id == candidates[0].1.object.id);
         if is_one_object && candidates.iter().any(|(_, target)| is_ajar(target.joint())) {
@@ -105,7 +116,10 @@ fn of_seen(object: &SeenObject, goal: &Goal, views: &[View], survey: &Survey) ->
     let agreed: Vec<_> =
         joints_of(object).filter(|(_, target)| is_ajar(target.joint()) && is_agreed(target.joint())).collect();
     // The network may take a handle for a part that is slightly ajar, and the depth itself shows that all is closed.
-    let is_wide = |(_, target): &Candidate| target.joint().opening > WIDE[usize::from(!target.joint().kind.turns())];
+    // And the tracker may still hold the opening of an object that stood here before.
+    let is_wide = |(_, target): &Candidate| {
+        target.joint().opening > WIDE[usize::from(!target.joint().kind.turns())] && target.clone().measure(survey)
+    };
     let Some(casing) = Casing::fit(&object.estimate, survey).filter(|_| !agreed.iter().any(is_wide)) else {
         return agreed;
     };
@@ -144,7 +158,7 @@ fn can_open(estimate: &Estimate<Base>, joint: &JointEstimate) -> bool {
     !is_a_pedal && joint.parent == 0 && panel_of(&estimate.parts[joint.child], joint).0.half > least_half.into()
 }
 
-pub(super) fn is_ajar(joint: &JointEstimate) -> bool {
+pub(crate) fn is_ajar(joint: &JointEstimate) -> bool {
     joint.opening > AJAR[usize::from(!joint.kind.turns())]
 }
 
