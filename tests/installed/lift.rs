@@ -30,7 +30,9 @@ fn a_light_carton_is_lifted_and_weighed_through_a_larger_bias() {
 
     let compared = json_of(&mut in_folder(lab.folder.path(), "eval grip --real trials/trial-001 --mass 0.08"));
     let weighed = &compared["simulated"][2];
-    assert!(weighed["physics"] == "true" && number(&weighed["distance_n"]) < 0.2, "{compared}");
+    assert!(weighed["physics"] == "true" && number(&weighed["weight_difference_n"]).abs() < 0.04, "{compared}");
+    // Half the weight. The fake's joints have friction, so its fingers carry part of the load from the contact on.
+    assert!(number(&weighed["distance_n"]) < 0.39, "{compared}");
     let refusal = refusal_of(&mut lab.akb(&["manipulate", "--task", "lift", "--to", "30deg"]));
     assert!(refusal.contains("INVALID_GOAL"), "{refusal}");
 }

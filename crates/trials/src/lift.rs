@@ -18,7 +18,7 @@ const DEVIATIONS: f64 = 2.0;
 pub struct LiftCurve {
     /// The mean while the object is held still in the air.
     pub weight_n: f64,
-    /// What the arm reported while the open fingers waited around the object. It has been taken off.
+    /// What the arm reported while the open hand waited above the object. It has been taken off.
     pub bias_n: f64,
     /// How far single readings strayed from that.
     pub noise_floor_n: f64,
@@ -48,13 +48,20 @@ impl LiftCurve {
         let held_m = gripping.last().unwrap_or(&lifting[0]).gripper_width_m;
         let contact = gripping.iter().find(|sample| sample.gripper_width_m < held_m + STILL_M);
         let contact_s = contact.unwrap_or(&lifting[0]).time_s;
-        let shown = samples.iter().filter(|sample| sample.time_s > contact_s - LEAD_S && sample.phase != "retreating");
+        // The bump of setting it down tells of the table, and would outweigh all the rest.
+        let shown = samples.iter().take_while(|sample| sample.phase != "lowering");
+        let shown = shown.filter(|sample| sample.time_s > contact_s - LEAD_S);
         Ok(Self {
             weight_n: mean(holding.iter().map(|sample| load(sample))),
             bias_n,
             noise_floor_n: DEVIATIONS * mean(resting.iter().map(|sample| load(sample).powi(2))).sqrt(),
             points: shown.map(|sample| (sample.time_s - contact_s, load(sample))).collect(),
         })
+    }
+
+    /// Of fingers that got hold of nothing.
+    pub fn empty() -> Self {
+        Self { weight_n: 0.0, bias_n: 0.0, noise_floor_n: 0.0, points: vec![(0.0, 0.0)] }
     }
 
     /// The root mean square of the difference, at this curve's moments.

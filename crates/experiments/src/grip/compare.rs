@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use akb_geometry::{Base, Camera, Transform};
+use akb_geometry::{Base, Camera, Moments, Solid, Transform};
 use akb_manipulation::SeenObject;
 use akb_objects::{Estimate, Split};
 use akb_perception::{PhysicsEstimator, PoseEstimator};
@@ -64,7 +64,8 @@ pub fn lift_objects(
         let (stage, random) = Stage::draw(training_subject(seed, index), split, seed, index);
         let Placed { model, openings, .. } = &stage.objects[0];
         let parts = || model.parts.iter().zip(model.part_motions(openings).into_iter().map(|motion| to_base * motion));
-        let solids = parts().flat_map(|(part, motion)| part.solids().map(move |solid| solid.moved(&motion)));
+        // Pads that press on the seams between a part's pieces chatter.
+        let solids = parts().filter_map(|(part, motion)| Some(Solid::of_mesh(part.mesh().hull()?).moved(&motion)));
         let truth = Physics {
             mass: parts().map(|(part, motion)| part.mass_moments().moved(&motion)).sum(),
             friction: model.parts[0].physics.friction,
@@ -78,9 +79,14 @@ pub fn lift_objects(
         let Some(Observation { perceived, .. }) = Observation::new((stage.uncropped(), random), pose) else { continue };
         let seen = perceived.estimate.transformed(&camera);
         let predicted = Physics::predicted(&seen, &physics.estimate(&seen, &perceived.features)?);
-        let Ok(true_lift) = rig.lift(&truth) else { continue };
-        let [predicted, default] = [predicted, Physics::default_for(&seen)].map(|physics| rig.lift(&physics));
-        let curves = [true_lift.curve, predicted?.curve, default?.curve];
+        let Some(true_lift) = rig.lift(&truth).ok().filter(|lifted| lifted.was_held) else { continue };
+        let [predicted, default] = [predicted, Physics::default_for(&seen)].map(|physics| {
+            // No module predicts the centre of mass, and an object topples if that is off.
+            let mass = Moments::new(physics.mass.volume, &truth.mass.center(), &physics.mass.spread());
+            // A weight that stops the arm lifts nothing.
+            rig.lift(&Physics { mass, ..physics }).map_or_else(|_| LiftCurve::empty(), |lifted| lifted.curve)
+        });
+        let curves = [true_lift.curve, predicted, default];
         all.push(Compared { category, weight_n: truth.weight_n(), hung_free: true_lift.hung_free, curves });
         bar.inc(1);
     }

@@ -2,7 +2,7 @@
 
 use akb_arm::{ArmState, MAX_GRIPPER_WIDTH_M, Panda, home};
 use akb_geometry::{Base, Moments, Solid};
-use akb_manipulation::{Lift, SeenObject, pinches};
+use akb_manipulation::{Failure, Lift, SeenObject, pinches};
 use akb_objects::{Estimate, Model, PartPhysics};
 use akb_sim::{Embodiment, Scenario, Station};
 use akb_trials::{ForceSample, LiftCurve};
@@ -13,7 +13,7 @@ use crate::physics::DEFAULT_FRICTION;
 
 pub const GRAVITY: f64 = 9.81;
 /// In kg/m³: the one density for all part boxes that suits generated objects best, by `akb eval physics`.
-const DEFAULT_DENSITY: f64 = 235.0;
+const DEFAULT_DENSITY: f64 = 170.0;
 /// The hand starts this far above its pinch.
 const START_M: f64 = 0.05;
 /// An object whose lowest point is higher hangs free.
@@ -34,6 +34,7 @@ pub struct Rig {
 
 pub struct Lifted {
     pub curve: LiftCurve,
+    pub was_held: bool,
     /// Whether it hung in the fingers, clear of the table, all through the hold.
     pub hung_free: bool,
 }
@@ -64,8 +65,13 @@ impl Rig {
     pub fn lift(&self, physics: &Physics) -> Result<Lifted> {
         let (mut station, mut lift) = self.set_up(physics)?;
         let (mut samples, mut hung_free) = (Vec::new(), true);
-        // One that is dropped, or too heavy, still has its curve.
-        while let Ok(Some(command)) = lift.next(station.state()) {
+        loop {
+            let command = match lift.next(station.state()) {
+                Ok(Some(command)) => command,
+                // One that is dropped, or too heavy, still has its curve.
+                Ok(None) | Err(Failure::NothingHeld | Failure::TooHeavy) => break,
+                Err(failure) => return Err(failure.into()),
+            };
             station.command(&command);
             station.step();
             ensure!(station.status().following, "the arm stopped: {}", station.status().stop_cause);
@@ -74,7 +80,10 @@ impl Rig {
             samples.push(ForceSample { time_s, phase, fz_n, gripper_width_m, ..ForceSample::default() });
             hung_free &= lift.phase() != "holding" || self.lowest_m(&station) > FREE_M;
         }
-        Ok(Lifted { curve: LiftCurve::new(&samples)?, hung_free })
+        // With its mass in the wrong place, an object may topple before the fingers close.
+        let was_held = samples.iter().any(|sample| sample.phase == "holding");
+        let curve = if was_held { LiftCurve::new(&samples)? } else { LiftCurve::empty() };
+        Ok(Lifted { curve, was_held, hung_free: was_held && hung_free })
     }
 
     pub fn set_up(&self, Physics { mass, friction }: &Physics) -> Result<(Station, Lift)> {

@@ -6,6 +6,7 @@ use akb_manipulation::SeenObject;
 use akb_objects::{Estimate, Model};
 use akb_sim::{STEP_S, friction_with_fingers};
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 
 use super::rig::{Physics, Rig};
 
@@ -25,7 +26,10 @@ pub struct Slip {
 }
 
 pub fn of_blocks() -> Result<Vec<Slip>> {
-    MASSES_KG.into_iter().flat_map(|mass_kg| FRICTIONS.map(|friction| of_block(mass_kg, friction))).collect()
+    MASSES_KG
+        .into_par_iter()
+        .flat_map(|mass_kg| FRICTIONS.into_par_iter().map(move |friction| of_block(mass_kg, friction)))
+        .collect()
 }
 
 fn of_block(mass_kg: f64, friction: f64) -> Result<Slip> {

@@ -19,6 +19,8 @@ const REST_S: f64 = 2.0;
 const GRIP_S: f64 = 1.0;
 /// How long the arm may stand still on a line, or the fingers without doing what they were told.
 const STUCK_S: f64 = 4.0;
+/// Fingers whose reading trembles never stand still.
+const LONGEST_FINGERS_S: f64 = 10.0;
 /// Fingers that have moved less have stood still. With less than the next between them, they are empty.
 const STILL_M: f64 = 0.0005;
 const EMPTY_M: f64 = 0.002;
@@ -29,8 +31,9 @@ const LEAST_RISE_M: f64 = 0.015;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
     Approaching,
-    /// The open fingers wait around the object, so that the bias of the arm's forces can be read.
+    /// The hand waits where it will hold the object, touching nothing, so that the bias of the arm's forces can be read.
     Taring,
+    Descending,
     Gripping,
     Lifting,
     Holding,
@@ -61,7 +64,7 @@ impl Lift {
     }
 
     pub fn phase(&self) -> &'static str {
-        let names = ["approaching", "taring", "gripping", "lifting", "holding", "lowering", "releasing"];
+        let names = ["approaching", "taring", "approaching", "gripping", "lifting", "holding", "lowering", "releasing"];
         names.get(self.phase as usize).unwrap_or(&"retreating")
     }
 
@@ -72,7 +75,8 @@ impl Lift {
 
     /// The answer to the arm's newest state, or `None` when all is done. Call it at 25 Hz or more.
     pub fn next(&mut self, state: &ArmState) -> Result<Option<ArmCommand>, Failure> {
-        let has_moved = self.phase == Phase::Approaching && !is_near(&self.last_motion.tool, &state.tool)
+        let has_moved = matches!(self.phase, Phase::Approaching | Phase::Descending)
+            && !is_near(&self.last_motion.tool, &state.tool)
             || (self.last_motion.gripper_width_m - state.gripper_width_m).abs() > STILL_M;
         if has_moved || self.since_s.is_none() {
             self.last_motion = *state;
@@ -87,11 +91,12 @@ impl Lift {
         let closed = |tool| Ok(Some(ArmCommand { tool, gripper_width_m: 0.0, grip_force_n: GRIP_FORCE_N }));
 
         self.phase = match self.phase {
-            Phase::Approaching => match self.lines.front() {
-                None => Phase::Taring,
+            Phase::Approaching if self.lines.len() == 1 => Phase::Taring,
+            Phase::Approaching | Phase::Descending => match self.lines.front() {
+                None => Phase::Gripping,
                 Some(line) if line.has_arrived(state, still_s) && is_open => {
                     self.lines.pop_front();
-                    Phase::Approaching
+                    self.phase
                 }
                 Some(_) if still_s > STUCK_S => return Err(Failure::ArmStuck),
                 // The fingers open before they come near.
@@ -101,9 +106,11 @@ impl Lift {
                 }
                 Some(line) => return open(line.pose_after(elapsed_s)),
             },
-            Phase::Taring if elapsed_s < REST_S => return open(self.pinch),
-            Phase::Taring => Phase::Gripping,
-            Phase::Gripping if still_s < if holds { GRIP_S } else { STUCK_S } => return closed(self.pinch),
+            Phase::Taring if elapsed_s < REST_S => return open(self.lines[0].from),
+            Phase::Taring => Phase::Descending,
+            Phase::Gripping if still_s < if holds { GRIP_S } else { STUCK_S } && elapsed_s < LONGEST_FINGERS_S => {
+                return closed(self.pinch);
+            }
             Phase::Gripping if holds => Phase::Lifting,
             Phase::Gripping => {
                 self.failure = Some(Failure::NothingHeld);
@@ -120,7 +127,7 @@ impl Lift {
             Phase::Lowering if elapsed_s < REST_S => return closed(raised(1.0 - stroke)),
             Phase::Lowering => Phase::Releasing,
             Phase::Releasing if is_open => Phase::Retreating,
-            Phase::Releasing if still_s < STUCK_S => return open(self.pinch),
+            Phase::Releasing if still_s < STUCK_S && elapsed_s < LONGEST_FINGERS_S => return open(self.pinch),
             Phase::Releasing => return Err(Failure::ArmStopped("the fingers did not open".into())),
             Phase::Retreating if elapsed_s < REST_S => return open(raised(stroke)),
             Phase::Retreating => Phase::Done,
