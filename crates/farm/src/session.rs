@@ -128,12 +128,12 @@ impl Session {
 
 fn record(action: &str, work: &mut Work, history: &mut History) -> Result<()> {
     work.sort()?;
-    work.check()?;
     let tree = |work: &Work| work.parts.iter().map(|part| (part.id, part.joint.parent)).collect::<Vec<_>>();
     if tree(work) != tree(history.work()) {
         // Their positions were those of other joints.
         work.posed.clear();
     }
+    work.check()?;
     if work != history.work() {
         history.push(action, work.clone());
     }

@@ -118,6 +118,8 @@ impl Work {
         ensure!((1..=MAX_PARTS).contains(&self.parts.len()), "an object can have at most {MAX_PARTS} parts");
         [&self.name, &self.category].into_iter().try_for_each(|name| check_name(name))?;
         ensure!(self.primitive.size.iter().all(is_positive), "the primitive's sides must be above zero");
+        let has_all_joints = |posed: &Posed| posed.positions.len() + 1 == self.parts.len();
+        ensure!(self.posed.values().all(has_all_joints), "a pose needs a position for each joint");
         for (index, part) in self.parts.iter().enumerate() {
             let earlier = &self.parts[..index];
             ensure!(
@@ -126,6 +128,8 @@ impl Work {
                 part.name
             );
             ensure!(index == 0 || earlier.iter().any(|other| other.id == part.joint.parent), "its parts form no tree");
+            let is_leader = |id| self.parts[1..].iter().any(|other| other.id == id && other.joint.is_free());
+            ensure!(part.joint.mimic.is_none_or(|mimic| is_leader(mimic.0)), "{} follows no free joint", part.name);
             check_name(&part.name)?;
             part.check().with_context(|| part.name.clone())?;
         }

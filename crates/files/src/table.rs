@@ -11,6 +11,8 @@ use crate::{FileError, read_text};
 /// semicolons a number may have a decimal comma. Empty rows are skipped.
 pub fn read_table<Row: DeserializeOwned>(path: &Path) -> Result<Vec<Row>, FileError> {
     let text = read_text(path)?;
+    // Excel's hint. It is left as an empty line, so that the lines keep their numbers.
+    let text = text.strip_prefix("sep=").map_or(&*text, |rest| rest.trim_start_matches([',', ';', '\t']));
     let malformed = |cause: String| FileError::Malformed { path: path.into(), cause };
     let first_line = text.lines().find(|line| line.chars().any(char::is_alphabetic)).unwrap_or_default();
     let separator = [b'\t', b';'].into_iter().find(|&one| first_line.contains(char::from(one))).unwrap_or(b',');
@@ -66,6 +68,7 @@ mod tests {
         for text in [
             "name,mass,size\n\"a, b\",1.5,\n",
             "\u{feff};;\r\nName; MASS ;Size\r\n\r\na, b;1,5\r\n;;\r\n",
+            "sep=;\nname;mass\na, b;1.5",
             "mass\tname\tsize\t\n1.5\ta, b\t\t",
         ] {
             assert_eq!(read(text).unwrap(), [Row { name: "a, b".into(), mass: 1.5, size: None }], "{text:?}");

@@ -47,6 +47,12 @@ pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
                     triangles.extend(shape.iter().map(|corners| order.map(|n| placement.transform_point(&corners[n]))));
                     colors.extend(library.color(element).map(|color| (color, shape.len() as f64)));
                 }
+                name @ ("instance_controller" | "skew") => {
+                    return Err(format!(
+                        "line {}: <{name}> is not supported: export it as a static mesh",
+                        element.line
+                    ));
+                }
                 _ => placement *= transform(element)?,
             }
             nodes += usize::from(element.name.ends_with("node"));

@@ -5,7 +5,7 @@ use akb_geometry::Mesh;
 use nalgebra::Point3;
 
 use crate::polygons::triangulate;
-use crate::{LoadedMesh, beside, mean_color, tidied};
+use crate::{LoadedMesh, beside, mean_color, text, tidied};
 
 pub fn read(bytes: Vec<u8>, folder: &Path) -> Result<LoadedMesh, String> {
     // A shape is of use without its materials.
@@ -21,7 +21,8 @@ fn parse(bytes: Vec<u8>, folder: &Path, read_library: fn(&Path) -> Vec<u8>) -> R
     let read_materials = |name: &Path| {
         let path = beside(folder, &name.to_string_lossy());
         let bytes = read_library(&path);
-        let (materials, names) = tobj::load_mtl_buf(&mut tidied(&bytes).as_slice()).unwrap_or_default();
+        let (materials, names) =
+            tobj::load_mtl_buf(&mut with_whole_colors(&tidied(&bytes)).as_bytes()).unwrap_or_default();
         let textures = materials.iter().flat_map(|one| {
             [
                 &one.diffuse_texture,
@@ -58,4 +59,22 @@ fn parse(bytes: Vec<u8>, folder: &Path, read_library: fn(&Path) -> Vec<u8>) -> R
         color: mean_color(colors),
         companions: companions.into_inner(),
     })
+}
+
+/// In a material library one number is a grey, but tobj panics on a colour with fewer than three.
+fn with_whole_colors(library: &[u8]) -> String {
+    let line = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [key @ ("Ka" | "Kd" | "Ks" | "Ke"), grey] => format!("{key} {grey} {grey} {grey}\n"),
+        ["Ka" | "Kd" | "Ks" | "Ke"] | ["Ka" | "Kd" | "Ks" | "Ke", _, _] => String::new(),
+        _ => format!("{line}\n"),
+    };
+    text(library).lines().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn one_number_is_a_grey() {
+        assert_eq!(super::with_whole_colors(b"Kd 0.5\nKs 1 1\nKa\nd 1\n"), "Kd 0.5 0.5 0.5\nd 1\n");
+    }
 }

@@ -124,6 +124,7 @@ fn bad_files_are_refused_with_their_cause() {
         ),
         ("a.dae", dae.replace("</mesh>", "<polygons><ph/></polygons></mesh>"), "with holes"),
         ("a.dae", dae.replace("</source>", r#"<accessor stride="4"/></source>"#), "stride of 4"),
+        ("a.dae", collada("<node><instance_controller/></node>"), "static mesh"),
         ("a.dae", collada(r##"<node id="loop"><instance_node url="#loop"/></node>"##), "limit of 100000 nodes"),
     ] {
         let message = read(name, text).unwrap_err();

@@ -87,7 +87,8 @@ pub fn front(kind: JointKind, axis: &Vector3<f64>, arm: &Vector3<f64>, up: &Vect
 
 impl Part {
     fn absorb(&mut self, other: Self) {
-        if other.pieces().is_empty() {
+        // A link without a shape is only a frame, unless it is a point mass.
+        if other.pieces().is_empty() && (other.mass_source != MassSource::Stated || other.physics.mass <= 0.0) {
             return;
         }
         let both: Moments =
@@ -121,6 +122,15 @@ mod tests {
                 [&found, &truth].map(|model| model.part_motions(&model.opened(0.5))[1].to_homogeneous());
             assert!((found - truth).norm() < 1e-9, "{family:?}");
         }
+    }
+
+    #[test]
+    fn a_point_mass_is_kept_when_its_link_is_merged() {
+        let mut part = generate(Family::Box, 0, &Family::Box.variety()).parts.remove(0);
+        let (mut ballast, mass) = (part.clone(), part.physics.mass);
+        (ballast.visuals, ballast.collisions, ballast.mass_source) = (Vec::new(), Vec::new(), MassSource::Stated);
+        part.absorb(ballast);
+        assert!((part.physics.mass - 2.0 * mass).abs() < 1e-12);
     }
 
     #[test]

@@ -46,6 +46,8 @@ pub struct WeighedReport {
 /// One size is a ball's diameter, two are a cylinder's diameter and length, and three are a block's.
 pub fn read_weighed(path: &Path) -> Result<Vec<Model>> {
     let model = |Row { object, mass_g, dim1_mm, dim2_mm, dim3_mm }| {
+        let is_a_sum = ["total", "sum"].contains(&&*object.trim_end_matches([':', 's', 'S']).to_lowercase());
+        ensure!(!is_a_sum, "the row {object:?} is no thing: take it out of the table");
         let mut half: Vec<_> = [Some(dim1_mm), dim2_mm, dim3_mm].into_iter().flatten().map(|side| side / 2e3).collect();
         ensure!(
             half.iter().all(|half| (0.0005..=0.5).contains(half)),

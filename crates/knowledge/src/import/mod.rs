@@ -22,8 +22,9 @@ pub struct ImportOptions {
 pub fn import(found: &Found, options: &ImportOptions) -> Result<Model, FileError> {
     let Reading { mut model, is_akb48, .. } = found.read()?;
     drop_empty_root(&mut model);
+    let is_named = |name: &str| found.path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
     let mut size = options.size;
-    if found.path.ends_with("mobility.urdf") {
+    if is_named("mobility.urdf") {
         size = size.or(Some(partnet::adapt(&mut model, &found.path)?));
     }
     if let Some(factor) = options.scale.or(size.map(|size| size / model.bounds().size().max())) {
@@ -38,7 +39,7 @@ pub fn import(found: &Found, options: &ImportOptions) -> Result<Model, FileError
     }
     if is_akb48 {
         akb48::read_masses(&mut model, &found.path.with_file_name("physics.json"))?;
-        if model.category == UNSORTED && found.path.ends_with(UNITY_FILE_NAME) {
+        if model.category == UNSORTED && is_named(UNITY_FILE_NAME) {
             model.category = found.group.to_lowercase();
         }
     }

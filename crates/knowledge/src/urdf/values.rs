@@ -85,3 +85,21 @@ pub fn spaced<'a>(values: impl IntoIterator<Item = &'a f64>) -> String {
 pub fn precise(value: f64) -> String {
     format!("{value:.11e}").parse::<f64>().map_or_else(|_| value.to_string(), |rounded| format!("{:?}", rounded + 0.0))
 }
+
+/// What is saved must open again, and sums and products of numbers that were read can pass the limit.
+pub fn refuse_too_large(robot: &Element) -> Result<()> {
+    let attributes =
+        ["xyz", "value", "ixx", "iyy", "izz", "size", "radius", "length", "scale", "lower", "upper", "offset"];
+    let is_too_large = |word: &str| word.parse::<f64>().is_ok_and(|value| value.is_nan() || value.abs() > LARGEST);
+    for element in robot.descendants() {
+        if attributes
+            .iter()
+            .filter_map(|name| element.attribute(name))
+            .flat_map(str::split_whitespace)
+            .any(is_too_large)
+        {
+            return Err(format!("<{}> would hold a number above {LARGEST:e}: is the object in metres?", element.name));
+        }
+    }
+    Ok(())
+}

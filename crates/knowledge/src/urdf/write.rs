@@ -5,7 +5,7 @@ use akb_files::{Element, FileError};
 use akb_objects::{Joint, JointKind, Model, Part};
 use nalgebra::Isometry3;
 
-use super::values::{precise, set_origin, spaced};
+use super::values::{precise, refuse_too_large, set_origin, spaced};
 use super::write_pieces::PieceWriter;
 use super::{FORMAT_VERSION, OWN, inertial, screws};
 
@@ -43,6 +43,7 @@ pub fn write(model: &Model, path: &Path) -> Result<(), FileError> {
     model.source.iter().for_each(|source| pieces.rename_textures(robot, &source.folder));
     let is_gone = |one: &Element| !written.contains(&(&*one.name, one.attribute("name").unwrap_or_default().into()));
     robot.remove(|element| ["link", "joint"].contains(&&*element.name) && is_gone(element));
+    refuse_too_large(robot).map_err(|cause| FileError::Malformed { path: path.into(), cause })?;
     akb_files::write_atomically(path, document.to_document())
 }
 
