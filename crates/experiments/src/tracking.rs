@@ -69,7 +69,7 @@ pub fn evaluate(estimator: &PoseEstimator, split: Split, seed: u64, scenes: u64)
         (stage.noise, stage.lost) = (SensorNoise::default(), None);
         Film { estimator, stage: stage.uncropped(), random, tracker: Tracker::default(), time_s: 0.0 }.run()
     };
-    let trials: Vec<_> = akb_report::progress_bar(scenes, "scenes").wrap_iter(0..scenes).filter_map(trial).collect();
+    let trials: Vec<_> = crate::in_parallel(0..scenes, "scenes", trial).into_iter().flatten().collect();
     let spread = |value: fn(&Trial) -> f64| {
         let mut values: Vec<_> = trials.iter().map(value).collect();
         Spread {

@@ -1,10 +1,10 @@
 //! Closed bodies from the meshes that scanners and modellers leave.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 
 use nalgebra::{Point3, Vector3};
 use petgraph::unionfind::UnionFind;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::{Mesh, Moments};
 
@@ -21,7 +21,9 @@ impl Mesh {
     /// Whether each edge is run through as often one way as the other.
     pub fn is_closed(&self) -> bool {
         // Hashes that cancel need neither a table nor an order.
-        let hash = |edge: [u32; 2]| BuildHasherDefault::<DefaultHasher>::default().hash_one(edge);
+        // Fx alone is linear, so the edges of an open mesh could cancel too.
+        let stir = |value: u64| FxBuildHasher.hash_one(value ^ value >> 32);
+        let hash = |[from, to]: [u32; 2]| stir(stir(stir(u64::from(from) << 32 | u64::from(to))));
         let all = self.triangles.iter().copied().flat_map(edges);
         all.fold(0u64, |sum, [from, to]| sum.wrapping_add(hash([from, to])).wrapping_sub(hash([to, from]))) == 0
     }

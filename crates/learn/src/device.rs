@@ -23,6 +23,12 @@ pub fn prepare_runtime(threads: usize) {
     }
 }
 
+/// Ends the process without libtorch's destructors, which take longer than many frames do. Nothing is flushed or dropped.
+pub fn exit_at_once(is_success: bool) -> ! {
+    // SAFETY: `_exit` takes any status, and does not return.
+    unsafe { libc::_exit(i32::from(!is_success)) }
+}
+
 /// The fastest type for activations. Layers cast their weights to the type of their input.
 pub fn training_precision(device: Device) -> Kind {
     #[cfg(target_arch = "x86_64")]

@@ -9,7 +9,7 @@ pub mod rl;
 
 pub use adam::Adam;
 pub use checkpoint::{Checkpoint, CheckpointError};
-pub use device::{NoCuda, choose_device, prepare_runtime, training_precision};
+pub use device::{NoCuda, choose_device, exit_at_once, prepare_runtime, training_precision};
 pub use layers::{LayerNorm, Linear, Mlp, SelfAttention};
 pub use parameters::{ParameterBuilder, Parameters};
 pub use tch::Device;

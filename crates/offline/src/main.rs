@@ -17,8 +17,8 @@ use akb_cli::args::{Cli, Command};
 use anyhow::{Result, bail};
 use clap::Parser;
 
-fn main() -> ExitCode {
-    akb_cli::exit_code(run(Cli::parse().command))
+fn main() {
+    akb_learn::exit_at_once(akb_cli::exit_code(run(Cli::parse().command)) == ExitCode::SUCCESS)
 }
 
 fn run(command: Command) -> Result<()> {

@@ -55,10 +55,12 @@ pub fn measure(
     seed: u64,
     scenes: u64,
 ) -> Result<Vec<Measured>> {
-    let mut parts = Vec::new();
-    for index in akb_report::progress_bar(scenes, "scenes").wrap_iter(0..scenes) {
-        let Some(seen) = Observation::new(Stage::draw(Subject::Generated, split, seed, index), pose) else { continue };
-        let Some(pairing) = seen.pairing() else { continue };
+    let parts_of = |index| {
+        let mut parts = Vec::new();
+        let Some(seen) = Observation::new(Stage::draw(Subject::Generated, split, seed, index), pose) else {
+            return Ok(parts);
+        };
+        let Some(pairing) = seen.pairing() else { return Ok(parts) };
         let (estimate, family) = (&seen.perceived.estimate, Family::named(&seen.model.category).map_err(Error::msg)?);
         // Without the contents and fittings of the scene, which have no mass.
         let number = seen.model.name.rsplit('_').next().unwrap_or_default().parse()?;
@@ -67,8 +69,10 @@ pub fn measure(
             let (truth, box_volume) = (seen.physics(&pairing, index), estimate.parts[index].size.product());
             parts.push(Measured { family, found, truth, box_volume, true_volume: truth.mass / density });
         }
-    }
-    Ok(parts)
+        anyhow::Ok(parts)
+    };
+    let parts: Vec<_> = crate::in_parallel(0..scenes, "scenes", parts_of).into_iter().collect::<Result<_>>()?;
+    Ok(parts.into_iter().flatten().collect())
 }
 
 /// A generated object has the same one throughout.
