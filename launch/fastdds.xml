@@ -30,5 +30,25 @@
         </userTransports>
       </rtps>
     </participant>
+    <!-- What a viewer on another machine asks for goes in packets that IP need not split. Otherwise each lost fragment
+         holds the viewer's memory for 30 s, and on a lossy link nothing larger than a packet gets through any more. -->
+    <data_writer profile_name="/akb/markers">
+      <propertiesPolicy><properties><property><name>fastdds.max_message_size</name><value>1400</value></property></properties></propertiesPolicy>
+    </data_writer>
+    <data_writer profile_name="/akb/overlay">
+      <propertiesPolicy><properties><property><name>fastdds.max_message_size</name><value>1400</value></property></properties></propertiesPolicy>
+    </data_writer>
+    <data_writer profile_name="/akb/plan">
+      <propertiesPolicy><properties><property><name>fastdds.max_message_size</name><value>1400</value></property></properties></propertiesPolicy>
+    </data_writer>
+    <data_writer profile_name="/akb/points">
+      <propertiesPolicy><properties><property><name>fastdds.max_message_size</name><value>1400</value></property></properties></propertiesPolicy>
+    </data_writer>
+    <data_writer profile_name="/akb/twin">
+      <propertiesPolicy><properties><property><name>fastdds.max_message_size</name><value>1400</value></property></properties></propertiesPolicy>
+    </data_writer>
+    <data_writer profile_name="/robot_description">
+      <propertiesPolicy><properties><property><name>fastdds.max_message_size</name><value>1400</value></property></properties></propertiesPolicy>
+    </data_writer>
   </profiles>
 </dds>

@@ -1,6 +1,6 @@
 # Parts, joints and physics from camera topics that something else publishes, such as realsense-ros.
 launch:
-- let: {name: share, value: $(find-pkg-share akbnet)}
+- include: {file: $(find-pkg-share akbnet)/launch/common.yaml}
 - arg:
     name: depth_topic
     default: /camera/camera/aligned_depth_to_color/image_raw
@@ -25,14 +25,10 @@ launch:
 - arg: {name: pose_model, default: "", description: Weights to use instead of the shipped pose network}
 - arg: {name: physics_model, default: "", description: Weights to use instead of the shipped physics network}
 - arg: {name: shape_model, default: "", description: Weights to use instead of the shipped shape network}
-- arg: {name: parameters, default: $(var share)/launch/parameters.yaml, description: A ROS parameter file}
+- arg: {name: device, default: cpu, description: Where the networks run, choice: [{value: cpu}, {value: cuda}]}
 - arg: {name: use_sim_time, default: "false", description: Follow /clock}
 - arg: {name: rviz, default: "false", description: Start RViz too}
 - arg: {name: fixed_frame, default: camera_link, description: The frame that RViz draws in}
-
-- set_env:
-    name: FASTRTPS_DEFAULT_PROFILES_FILE
-    value: $(env FASTRTPS_DEFAULT_PROFILES_FILE $(var share)/launch/fastdds.xml)
 
 - node:
     pkg: akbnet
@@ -55,6 +51,7 @@ launch:
     - from: $(var parameters)
     - {name: use_sim_time, value: $(var use_sim_time)}
     - {name: model, value: $(var pose_model), type: str}
+    - {name: device, value: $(var device), type: str}
 - node:
     pkg: akbnet
     exec: physics
@@ -63,6 +60,7 @@ launch:
     - from: $(var parameters)
     - {name: use_sim_time, value: $(var use_sim_time)}
     - {name: model, value: $(var physics_model), type: str}
+    - {name: device, value: $(var device), type: str}
 - node:
     pkg: akbnet
     exec: twin
@@ -71,6 +69,7 @@ launch:
     - from: $(var parameters)
     - {name: use_sim_time, value: $(var use_sim_time)}
     - {name: model, value: $(var shape_model), type: str}
+    - {name: device, value: $(var device), type: str}
     remap:
     - {from: /camera/camera/aligned_depth_to_color/camera_info, to: $(var info_topic)}
     - {from: /camera/camera/color/image_raw, to: $(var color_topic)}
@@ -86,10 +85,4 @@ launch:
     - {from: /camera/camera/aligned_depth_to_color/image_raw, to: $(var depth_topic)}
     - {from: /camera/camera/aligned_depth_to_color/camera_info, to: $(var info_topic)}
     - {from: /camera/camera/color/image_raw, to: $(var color_topic)}
-- node:
-    if: $(var rviz)
-    pkg: rviz2
-    exec: rviz2
-    args: -d $(var share)/launch/akbnet.rviz -f $(var fixed_frame)
-    param:
-    - {name: use_sim_time, value: $(var use_sim_time)}
+- include: {if: $(var rviz), file: $(var share)/launch/viewer.launch.yaml}

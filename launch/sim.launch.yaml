@@ -17,6 +17,7 @@ launch:
     description: On the wrist, the arm starts where it sees the object
     choice: [{value: stand}, {value: wrist}]
 - arg: {name: clamped, default: "false", description: "Fixes the object's base to the table"}
+- arg: {name: fps, default: "12.5", description: "The camera's frames a second, up to 50"}
 - arg: {name: policy, default: tqc, description: "tqc, sac, scripted, or the path of a policy file"}
 
 - include:
@@ -34,9 +35,11 @@ launch:
     - {name: split, value: $(var split), type: str}
     - {name: camera, value: $(var camera), type: str}
     - {name: clamped, value: $(var clamped)}
+    - {name: fps, value: $(var fps)}
 - node:
     pkg: akbnet
     exec: policy
     output: screen
     param:
     - {name: policy, value: $(var policy), type: str}
+    - {name: device, value: $(var device), type: str}

@@ -75,7 +75,10 @@ def bad_frames(client: Client) -> None:
     is_refused(Frame(None, good.info), "no depth image", "image_raw")
     is_refused(Frame(truncated, good.info), "1000 bytes")
     is_refused(Frame(Image(encoding="16UC1"), good.info), "0x0")
-    is_refused(Frame(image(np.zeros((360, 640), np.uint16), "16UC1"), good.info), "no pixel has a depth")
+    # It tells the policy that the camera lives, as a camera on the wrist must when it is too near to see.
+    blank = Frame(image(np.zeros((360, 640), np.uint16), "16UC1"), good.info)
+    assert not graph.result(blank).objects
+    graph.feed(blank, "the complaint", lambda _: "no pixel has a depth" in graph.complaints())
     is_refused(Frame(good.color, good.info), "rgb8")
     is_refused(Frame(small.depth, good.info), "320x180", "640x360")
     is_refused(Frame(good.depth, uncalibrated), "calibrated camera")

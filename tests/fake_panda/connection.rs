@@ -21,11 +21,11 @@ pub struct Request {
 }
 
 /// Two neighbouring ports, and the address of the first.
-pub fn listen_on_loopback() -> io::Result<(String, [TcpListener; 2])> {
+pub fn listen_on(host: Ipv4Addr) -> io::Result<(String, [TcpListener; 2])> {
     loop {
-        let first = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let first = TcpListener::bind((host, 0))?;
         let address = first.local_addr()?;
-        if let Ok(second) = TcpListener::bind((Ipv4Addr::LOCALHOST, address.port().wrapping_add(1))) {
+        if let Ok(second) = TcpListener::bind((host, address.port().wrapping_add(1))) {
             [&first, &second].into_iter().try_for_each(|listener| listener.set_nonblocking(true))?;
             return Ok((address.to_string(), [first, second]));
         }
@@ -71,8 +71,11 @@ impl Connection {
     /// From now on states go to the port that a request to connect names, after its version.
     pub fn welcome(&mut self, request: &Request) {
         let port = u16::from_le_bytes([request.payload[2], request.payload[3]]);
-        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0));
-        self.udp = socket.and_then(|socket| socket.connect((Ipv4Addr::LOCALHOST, port)).map(|()| socket)).ok();
+        let open = |client: &TcpStream| {
+            let socket = UdpSocket::bind((client.local_addr()?.ip(), 0))?;
+            socket.connect((client.peer_addr()?.ip(), port)).map(|()| socket)
+        };
+        self.udp = self.client.as_ref().and_then(|client| open(client).ok());
     }
 
     pub fn send_state(&self, state: &[u8]) {

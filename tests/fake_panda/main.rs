@@ -18,7 +18,7 @@ use akb_geometry::Solid;
 use akb_node::Node;
 use akb_objects::Split;
 use akb_sim::{Embodiment, Scenario, Scene, Task, capture};
-use akb_sim_node::{Pacer, SimCamera};
+use akb_sim_node::{LEAST_FPS, Pacer, SimCamera};
 use anyhow::Result;
 use nalgebra::Isometry3;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,8 @@ const SNAPSHOT_PERIOD_MS: u64 = 10;
 struct Settings {
     task: Task,
     seed: u64,
+    /// Where it listens: loopback, unless a test has made a network of its own.
+    address: String,
     /// What the robot claims to speak.
     protocol: u16,
     /// Seconds for which time may stand still for a node that is short of CPU. With zero it never does.
@@ -53,6 +55,7 @@ impl Default for Settings {
         Self {
             task: Task::Pulling,
             seed: 100,
+            address: "127.0.0.1".into(),
             protocol: 5,
             patience: 0.5,
             calibrating: None,
@@ -106,7 +109,8 @@ async fn serve(node: Node) -> Result<()> {
         let block = Solid::between([tool.x - 0.015, -0.015, 0.4], [tool.x + 0.015, 0.015, tool.z + 0.005]);
         scenario.opening = 0.0;
         scenario.model.parts[0].physics = scenario.model.parts[0].physics.with_mass(20.0);
-        scenario.model.parts[1].visuals =
+        let moving = scenario.model.joints[scenario.joint].child;
+        scenario.model.parts[moving].visuals =
             vec![akb_objects::Piece::new(block.moved(&scenario.pose.isometry.inverse()), None)];
     }
     if let Some(mass_kg) = settings.carton {
@@ -121,10 +125,10 @@ async fn serve(node: Node) -> Result<()> {
         scene
     };
     let (mut scene, card) = (scene_with(home()), settings.calibrating.map(Card::new).transpose()?);
-    let (address, [arm_port, hand_port]) = connection::listen_on_loopback()?;
+    let (address, [arm_port, hand_port]) = connection::listen_on(settings.address.parse()?)?;
     let (mut arm, mut hand) = (Arm::new(arm_port, settings.protocol, home()), Hand::new(hand_port));
     let mut pacer = Pacer::new(&node, Duration::from_secs_f64(settings.patience))?;
-    let mut camera = SimCamera::new(&node, settings.seed)?;
+    let mut camera = SimCamera::new(&node, settings.seed, LEAST_FPS)?;
     let (sender, events) = std::sync::mpsc::channel();
     std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
 

@@ -12,6 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::harness::{Launch, akb, checkout, installed_program, json_of, number, signal, wait_until};
+use crate::host::Host;
 
 pub struct Lab {
     fake: Child,
@@ -19,14 +20,21 @@ pub struct Lab {
     pub domain: Arc<PrivateDomain>,
     /// The home and the working directory of every command.
     pub folder: TempDir,
+    /// Where the fake and the `akb` commands run, if not in this machine's own network.
+    host: Option<Host>,
 }
 
 impl Lab {
     /// `settings` are the fake's parameters, such as `task:=opening`.
     pub fn new(settings: &[&str]) -> Self {
+        Self::on(None, settings)
+    }
+
+    pub fn on(host: Option<Host>, settings: &[&str]) -> Self {
         let domain = Arc::new(PrivateDomain::claim().unwrap());
         let mut command = installed_program("fake_panda");
         command.arg("--ros-args").args(settings.iter().flat_map(|setting| ["-p", setting])).envs(domain.environment());
+        host.iter().for_each(|host| _ = host.enter(&mut command));
         let mut fake = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (snapshots, lines) = (Arc::<Mutex<Vec<_>>>::default(), BufReader::new(fake.stdout.take().unwrap()).lines());
         let kept = Arc::clone(&snapshots);
@@ -34,15 +42,18 @@ impl Lab {
             lines.map_while(Result::ok).for_each(|line| kept.lock().unwrap().extend(serde_json::from_str(&line)))
         });
         wait_until("the fake Panda", || !snapshots.lock().unwrap().is_empty());
-        Self { fake, snapshots, domain, folder: tempfile::tempdir().unwrap() }
+        Self { fake, snapshots, domain, folder: tempfile::tempdir().unwrap(), host }
     }
 
-    /// With the camera's true pose as its calibration.
     pub fn calibrated(settings: &[&str]) -> Self {
-        let lab = Self::new(settings);
-        let (pose, camera_frame) = (pose(&lab.now()["camera"]), "camera_color_optical_frame".into());
-        Calibration { mount: Mount::Stand, camera_frame, pose, residual: None }.write(&lab.calibration()).unwrap();
-        lab
+        Self::new(settings).with_calibration()
+    }
+
+    /// It is the camera's true pose.
+    pub fn with_calibration(self) -> Self {
+        let (pose, camera_frame) = (pose(&self.now()["camera"]), "camera_color_optical_frame".into());
+        Calibration { mount: Mount::Stand, camera_frame, pose, residual: None }.write(&self.calibration()).unwrap();
+        self
     }
 
     pub fn calibration(&self) -> PathBuf {
@@ -92,6 +103,7 @@ impl Lab {
             .envs(self.domain.environment())
             .env("HOME", self.folder.path())
             .current_dir(&self.folder);
+        self.host.iter().for_each(|host| _ = host.enter(&mut command));
         command
     }
 
@@ -129,7 +141,11 @@ impl Lab {
 
     pub fn start_goal(&self) -> Child {
         let goal = self.now()["goal"].as_str().unwrap().to_owned();
-        self.akb(&["manipulate", "--to", &goal, "--json"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+        self.akb(&["manipulate", "--to", &goal, "--json"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     pub fn goal(&self) -> Value {
@@ -158,7 +174,8 @@ impl Drop for Lab {
 }
 
 pub fn result_of(command: Child) -> Value {
-    serde_json::from_slice(&command.wait_with_output().unwrap().stdout).unwrap()
+    let output = command.wait_with_output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
 }
 
 pub fn pose(value: &Value) -> Isometry3<f64> {

@@ -53,7 +53,7 @@ fn a_node_that_dies_is_named_and_the_others_stop() {
 fn an_unknown_launch_file_gets_the_known_ones() {
     let output = akb().args(["launch", "perceptoin"]).output().unwrap();
     assert!(!output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("choose bag, camera, perception, robot"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("choose arm, bag, camera, perception, robot"));
 }
 
 fn with_parameter_file(text: &str) -> (Launch, tempfile::NamedTempFile) {

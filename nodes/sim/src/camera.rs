@@ -9,11 +9,13 @@ use akb_geometry::{Random, seeded};
 use akb_node::tf::CAMERA_FRAME;
 use akb_node::{CameraPublisher, Node, convert};
 use akb_vision::{Frame, FrameError};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use r2r::builtin_interfaces::msg::Time;
 
-/// 12.5 Hz: short enough that the policy node does not take perception for lost.
-pub(crate) const PERIOD_S: f64 = 0.08;
+/// Often enough that the policy node does not take perception for lost.
+pub const LEAST_FPS: f64 = 12.5;
+/// The simulator's own rate.
+const MOST_FPS: f64 = 50.0;
 
 /// Makes the frame, with colour if it is told to.
 type Exposure = Box<dyn FnOnce(bool, &mut Random) -> Result<Frame, FrameError> + Send>;
@@ -22,12 +24,14 @@ pub struct SimCamera {
     node: Node,
     exposures: Option<SyncSender<(Time, Exposure)>>,
     thread: Option<JoinHandle<()>>,
+    period_s: f64,
     next_s: f64,
     is_on: Arc<AtomicBool>,
 }
 
 impl SimCamera {
-    pub fn new(node: &Node, seed: u64) -> Result<Self> {
+    pub fn new(node: &Node, seed: u64, fps: f64) -> Result<Self> {
+        ensure!((LEAST_FPS..=MOST_FPS).contains(&fps), "fps is {fps}, and must be from {LEAST_FPS} to {MOST_FPS}");
         let (output, reporter) = (CameraPublisher::new(node)?, node.clone());
         let (exposures, waiting) = sync_channel::<(Time, Exposure)>(1);
         let is_on = Arc::new(AtomicBool::new(true));
@@ -42,7 +46,14 @@ impl SimCamera {
                 }
             }
         });
-        Ok(Self { node: node.clone(), exposures: Some(exposures), thread: Some(thread), next_s: f64::MIN, is_on })
+        Ok(Self {
+            node: node.clone(),
+            exposures: Some(exposures),
+            thread: Some(thread),
+            period_s: 1.0 / fps,
+            next_s: f64::MIN,
+            is_on,
+        })
     }
 
     /// Turning it off is as sudden as the death of a camera's node: the frame that is being made is lost too.
@@ -55,11 +66,12 @@ impl SimCamera {
     where
         E: FnOnce(bool, &mut Random) -> Result<Frame, FrameError> + Send + 'static,
     {
-        if time_s < self.next_s {
+        // A little early, so that rounding cannot make it skip a step.
+        if time_s < self.next_s - 5e-4 {
             return;
         }
-        // A little early, so that rounding cannot make it skip a step.
-        self.next_s = time_s + PERIOD_S - 5e-4;
+        let is_on_schedule = time_s < self.next_s + self.period_s;
+        self.next_s = self.period_s + if is_on_schedule { self.next_s } else { time_s };
         _ = self.exposures.as_ref().map(|exposures| exposures.try_send((self.node.now(), Box::new(prepare()))));
     }
 }

@@ -3,5 +3,5 @@
 mod camera;
 mod pacer;
 
-pub use camera::SimCamera;
+pub use camera::{LEAST_FPS, SimCamera};
 pub use pacer::Pacer;

@@ -9,7 +9,7 @@ use akb_arm::{MAX_GRIPPER_WIDTH_M, SafetyLimits};
 use akb_node::{Node, convert, topics};
 use akb_objects::Split;
 use akb_sim::{Embodiment, Mount, STEP_S, Scenario, Scene, Station, Task, capture};
-use akb_sim_node::{Pacer, SimCamera};
+use akb_sim_node::{LEAST_FPS, Pacer, SimCamera};
 use anyhow::anyhow;
 use futures::{FutureExt, StreamExt};
 use r2r::QosProfile;
@@ -30,6 +30,7 @@ struct Settings {
     seed: u64,
     camera: Mount,
     clamped: bool,
+    fps: f64,
     limits: SafetyLimits,
 }
 
@@ -41,6 +42,7 @@ impl Default for Settings {
             seed: 0,
             camera: Mount::Stand,
             clamped: false,
+            fps: LEAST_FPS,
             limits: SafetyLimits::default(),
         }
     }
@@ -51,11 +53,11 @@ fn main() -> ExitCode {
 }
 
 async fn serve(node: Node) -> anyhow::Result<()> {
-    let Settings { task, split, mut seed, camera: mount, clamped, limits } = node.parameters()?;
+    let Settings { task, split, mut seed, camera: mount, clamped, fps, limits } = node.parameters()?;
     limits.check().map_err(|rule| anyhow!(rule))?;
     let mut commands = node.subscribe(&topics::ARM_COMMAND)?;
     let mut resets = node.ros().create_service::<Trigger::Service>(topics::SIM_RESET, QosProfile::default())?;
-    let (mut pacer, mut camera) = (Pacer::new(&node, PATIENCE)?, SimCamera::new(&node, seed)?);
+    let (mut pacer, mut camera) = (Pacer::new(&node, PATIENCE)?, SimCamera::new(&node, seed, fps)?);
     let mut reports = Reports::new(&node)?;
     loop {
         node.describe("scene", format_args!("{} {seed}", task.name()));

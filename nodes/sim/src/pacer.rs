@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 /// Time stands still once it is this far past the last command.
 const COMMAND_LEAD_S: f64 = 0.05;
 /// The same for the last estimate. By then the camera has begun another frame.
-const PERCEPTION_LEAD_S: f64 = crate::camera::PERIOD_S + 0.005;
+const PERCEPTION_LEAD_S: f64 = 1.0 / crate::LEAST_FPS + 0.005;
 /// Time that was lost is made up for, but no more than this at once.
 const MAX_CATCH_UP: Duration = Duration::from_millis(10);
 const GRACE: Duration = Duration::from_millis(30);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -72,7 +72,7 @@ impl Drop for Graph {
 
 impl Process {
     fn start(command: NodeCommand) -> Result<Self> {
-        let mut process = Command::new(&command.program);
+        let mut process = crate::install::command(&command.program)?;
         process.args(&command.arguments).envs(&command.environment);
         // Standard output belongs to --json. In a group of its own, a node hears of Ctrl-C once, from us.
         process.stdin(Stdio::null()).stdout(io::stderr()).process_group(0);

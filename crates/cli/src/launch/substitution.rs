@@ -32,6 +32,7 @@ impl Scope {
         ensure!(nesting <= MAX_NESTING, "substitutions are nested more than {MAX_NESTING} deep");
         let mut words = Vec::new();
         let mut word: Option<String> = None;
+        let mut is_quoted = false;
         loop {
             if let Some(inside) = rest.strip_prefix("$(") {
                 *rest = inside;
@@ -47,8 +48,12 @@ impl Scope {
             match next {
                 None if nesting > 0 => bail!("a '$(' is never closed"),
                 None => break,
-                Some(')') if nesting > 0 => break,
-                Some(space) if split && space.is_whitespace() => words.extend(word.take()),
+                Some('\'') if nesting > 0 => {
+                    is_quoted = !is_quoted;
+                    word.get_or_insert_default();
+                }
+                Some(')') if nesting > 0 && !is_quoted => break,
+                Some(space) if split && !is_quoted && space.is_whitespace() => words.extend(word.take()),
                 Some(character) => word.get_or_insert_default().push(character),
             }
         }

@@ -153,3 +153,9 @@ fn two_private_domains_differ() {
     let (first, second) = (PrivateDomain::claim().unwrap(), PrivateDomain::claim().unwrap());
     assert_ne!(first.environment()[0], second.environment()[0]);
 }
+
+#[test]
+fn a_quoted_default_may_be_empty_or_hold_spaces() {
+    let scope = super::substitution::Scope::default();
+    assert_eq!(scope.expand("<$(env AKB_UNSET '')$(env AKB_UNSET 'a (b)')>").unwrap(), "<a (b)>");
+}
