@@ -1,12 +1,7 @@
-"""Times Open3D's Poisson reconstruction of a labelled frame's object, and `akb bench twin` on the same frame.
-
-./akb env python3 tests/clients/poisson.py FRAME    # with Open3D installed
-"""
+"""Times Open3D's Poisson reconstruction of a labelled frame's object. Usage: poisson.py FRAME"""
 
 import json
-import resource
 import statistics
-import subprocess
 import sys
 import timeit
 
@@ -25,17 +20,13 @@ def main() -> None:
     cloud.estimate_normals()
     cloud.orient_normals_towards_camera_location()
 
-    ours = json.loads(subprocess.check_output(["akb", "bench", "twin", "--json", "--input", frame]))
-    ours["megabytes"] = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1000
-
     def poisson_ms(threads: int) -> float:
         def reconstruct() -> None:
             o3d.geometry.TriangleMesh.create_from_point_cloud_poisson(cloud, depth=8, n_threads=threads)
 
-        return round(1e3 * statistics.median(timeit.repeat(reconstruct, number=1, repeat=9)), 1)
+        return 1e3 * statistics.median(timeit.repeat(reconstruct, number=1, repeat=5))
 
-    theirs = {"points": len(cloud.points), "poisson_ms": poisson_ms(1), "poisson_all_cores_ms": poisson_ms(-1)}
-    print(json.dumps(ours | theirs))
+    print(json.dumps({"points": len(cloud.points), "poisson_ms": min(poisson_ms(1), poisson_ms(-1))}))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Feeds `akb launch perception` at a camera's rate, and prints the rate and the delay of its markers, and its memory.
 
-./akb build && ./akb env python3 tests/clients/benchmark.py [RECORDING]
+./akb build && ./akb env python3 benchmarks/graph.py [RECORDING]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,9 +18,28 @@ from typing import Any
 
 import numpy as np
 from akbnet_msgs.srv import MakeTwin
-from client import COLOR, DEPTH, INFO, Camera, Client, Frame, image, table
 from sensor_msgs.msg import CameraInfo, Image
 from visualization_msgs.msg import MarkerArray
+
+sys.path.append(str(Path(__file__).parents[1] / "tests/clients"))
+from client import COLOR, DEPTH, INFO, Camera, Client, Frame, image, table
+
+
+def local_client(domain: str) -> Client:
+    localhost = {"ROS_LOCALHOST_ONLY": "1"} if os.environ["ROS_DISTRO"] == "humble" else {}
+    os.environ.update(localhost, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_STATIC_PEERS="", ROS_DOMAIN_ID=domain)
+    return Client()
+
+
+def note_markers(client: Client) -> tuple[list[tuple[float, float]], Any]:
+    """A list that grows by each frame's times of capture and arrival, and the subscription that fills it."""
+    arrivals: list[tuple[float, float]] = []
+
+    def note(array: MarkerArray) -> None:
+        stamp = array.markers[0].header.stamp
+        arrivals.append((stamp.sec + stamp.nanosec * 1e-9, time.time()))
+
+    return arrivals, client.node.create_subscription(MarkerArray, "/akb/markers", note, 10)
 
 
 @contextmanager
@@ -62,16 +82,11 @@ def with_noise(frame: Frame, seed: int) -> Frame:
 
 
 def measure(client: Client, camera: Camera, frames: Iterator[Frame], rate: float, seconds: float) -> dict[str, float]:
-    arrivals: list[tuple[float, float]] = []
-
-    def note_arrival(array: MarkerArray) -> None:
-        stamp = array.markers[0].header.stamp
-        arrivals.append((stamp.sec + stamp.nanosec * 1e-9, time.time()))
+    arrivals, subscription = note_markers(client)
 
     def publish() -> None:
         camera.publish(next(frames), client.node.get_clock().now().to_msg())
 
-    subscription = client.node.create_subscription(MarkerArray, "/akb/markers", note_arrival, 10)
     client.wait_for("the first markers", lambda: len(arrivals) > 5, publish)
     start, sent = time.time(), 0
     while time.time() < start + seconds:
@@ -118,9 +133,7 @@ def main() -> None:
     parser.add_argument("--domain", default="49", help="a ROS domain that nothing else on this machine uses")
     options = parser.parse_args()
 
-    localhost = {"ROS_LOCALHOST_ONLY": "1"} if os.environ["ROS_DISTRO"] == "humble" else {}
-    os.environ.update(localhost, ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=options.domain)
-    client = Client()
+    client = local_client(options.domain)
     frame = first_frame(client, options.recording) if options.recording else table(width=1280, height=720)
     frames = itertools.cycle([with_noise(frame, seed) for seed in range(30)])
     overlays: list[int] = []

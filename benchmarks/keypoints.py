@@ -1,6 +1,6 @@
 """Holds the ISS keypoints of `akb objects analyze --keypoints` against Open3D's, and times Open3D on the same points.
 
-python3 tests/clients/keypoints.py analysis/keypoints    # with Open3D installed
+Usage: keypoints.py analysis/keypoints
 """
 
 import json
