@@ -16,6 +16,14 @@ choose_message_packages() {
   export IDL_PACKAGE_FILTER=${packages}version_$messages_version
 }
 
+# install_completions PREFIX
+install_completions() {
+  local entry
+  for entry in bash:bash-completion/completions/akb zsh:zsh/site-functions/_akb fish:fish/vendor_completions.d/akb.fish; do
+    "$1/bin/akb" completions "${entry%:*}" | install -D --mode=644 /dev/stdin "$1/share/${entry#*:}"
+  done
+}
+
 # install_programs PREFIX
 install_programs() {
   local report program destination
@@ -29,6 +37,7 @@ install_programs() {
     cp "$program" "$destination.new"
     mv "$destination.new" "$destination"
   done < <(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' <<<"$report")
+  install_completions "$1"
   # Trial logs name the code that they ran on. A copy of the sources that is no clone has no commit.
   git -C "$checkout" describe --always --dirty --abbrev=12 >"$1/share/akbnet/commit" 2>/dev/null || true
 }

@@ -39,10 +39,9 @@ link_page_packages() {
 use_chromium() {
   export PLAYWRIGHT_BROWSERS_PATH=$cache/browsers
   AKB_CHROMIUM=${AKB_CHROMIUM:-$(command -v chromium google-chrome | head -1 || true)}
-  if [[ -z $AKB_CHROMIUM && $EUID == 0 && $(</etc/os-release) == *ID=debian* ]]; then
-    say "installing Chromium (once)"
-    quietly apt-get update
-    DEBIAN_FRONTEND=noninteractive quietly apt-get install --yes --no-install-recommends chromium fonts-dejavu-core
+  # Ubuntu's package is only a snap.
+  if [[ -z $AKB_CHROMIUM && $EUID == 0 ]] && grep -qx ID=debian /etc/os-release; then
+    install_debian_packages chromium fonts-dejavu-core
     AKB_CHROMIUM=$(command -v chromium)
   elif [[ -z $AKB_CHROMIUM ]]; then
     page_tool playwright-core install --only-shell chromium >&2

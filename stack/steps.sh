@@ -57,3 +57,17 @@ conda_prefix() {
   rm -rf "$1"
   quietly micromamba create --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
 }
+
+can_install_debian_packages() { [[ $EUID == 0 && $(</etc/os-release) == *debian* ]]; }
+
+install_debian_packages() {
+  say "installing $* (once)"
+  quietly apt-get update
+  DEBIAN_FRONTEND=noninteractive quietly apt-get install --yes --no-install-recommends "$@"
+}
+
+# use_debian_package PROGRAM PACKAGE: only root gets it installed.
+use_debian_package() {
+  if ! command -v "$1" >/dev/null && can_install_debian_packages; then install_debian_packages "$2"; fi
+  require "$1" "install it with 'sudo apt install $2'"
+}

@@ -1,13 +1,12 @@
 //! `akb`: checks the arguments, then launches a graph or hands over to the helper that has the libraries.
 
-use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
 
 use akb_cli::args::{Cli, Command};
-use akb_cli::{doctor, install, launch};
+use akb_cli::{checkout, doctor, install, launch, output};
 use anyhow::{Context, Result, bail};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 fn main() -> ExitCode {
     akb_cli::exit_code(run(Cli::parse().command))
@@ -21,17 +20,27 @@ fn run(command: Command) -> Result<()> {
         Command::Objects(_) => become_helper("akb_objects"),
         Command::Annotate(_) => become_helper("akb_annotate"),
         Command::Tool(_) => become_helper("akb_tools"),
-        Command::Env { program, arguments } => become_program(program, arguments),
-        Command::Build | Command::Test { .. } => bail!("this command needs the sources: run it as ./akb in a checkout"),
+        Command::Env { program, arguments } => become_program(install::users_command(program)?.args(arguments)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "akb", &mut script);
+            output::print(&String::from_utf8(script)?)
+        }
+        Command::Package { out, output } => checkout::package(&out, &output),
+        Command::Compare { .. } => become_program(
+            process::Command::new("python3")
+                .arg(checkout::script("benchmarks/compare.py")?)
+                .args(std::env::args_os().skip(2)),
+        ),
+        Command::Build | Command::Test { .. } => bail!(checkout::NEEDS_SOURCES),
     }
 }
 
 fn become_helper(name: &str) -> Result<()> {
-    become_program(install::program(install::PACKAGE, name)?.into(), std::env::args_os().skip(1).collect())
+    become_program(install::command(install::program(install::PACKAGE, name)?)?.args(std::env::args_os().skip(1)))
 }
 
 /// Returns only on failure.
-fn become_program(program: OsString, arguments: Vec<OsString>) -> Result<()> {
-    let mut command = install::command(&program)?;
-    Err(command.args(arguments).exec()).with_context(|| format!("cannot run {}", program.display()))
+fn become_program(command: &mut process::Command) -> Result<()> {
+    Err(command.exec()).with_context(|| format!("cannot run {}", command.get_program().display()))
 }

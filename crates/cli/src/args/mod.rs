@@ -41,6 +41,23 @@ pub enum Command {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<OsString>,
     },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Make a release archive that runs wherever it is unpacked (checkout only)
+    Package {
+        #[arg(long, value_name = "DIR", default_value = "dist")]
+        out: PathBuf,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
+    /// Run our benchmarks beside those of other software, and print the ratios (checkout only)
+    Compare {
+        /// The folder of the peers' benchmarks, beside `data` [default: ../shared/peers]
+        #[arg(long, value_name = "DIR")]
+        peers: Option<PathBuf>,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
     /// Set up and build, without running anything (checkout only)
     Build,
     /// Run the tests (checkout only)
@@ -52,7 +69,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct LaunchArgs {
-    /// sim, perception, camera, bag, or the path of a YAML launch file
+    /// sim, perception, camera, bag, robot, workstation, arm, viewer, or the path of a YAML launch file
     pub name: String,
     /// Launch arguments, such as path:=recording.mcap
     #[arg(value_name = "NAME:=VALUE", value_parser = name_and_value)]
