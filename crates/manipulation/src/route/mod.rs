@@ -97,7 +97,13 @@ impl Plan {
         motion: Isometry3<f64>,
     ) -> Option<Vec<Isometry3<f64>>> {
         let routes = direct_routes(pose, &state.tool).into_iter().chain(detours(pose, &state.tool));
-        let mut routes = routes.map(|route| route.into_iter().rev().skip(1).chain([*pose]).collect::<Vec<_>>());
+        let vias: Vec<Vec<_>> = routes.map(|route| route.into_iter().rev().skip(1).collect()).collect();
+        // After a wide swing, the shorter way round may take the wrist past its limit. Then it first turns back.
+        let unwound = vias.iter().map(|vias| {
+            let last = vias.last().map(|via| Isometry3::from_parts(via.translation, self.grasp.tool.rotation));
+            vias.iter().copied().chain(last).collect()
+        });
+        let mut routes = vias.iter().cloned().chain(unwound).map(|vias| [vias, vec![*pose]].concat());
         routes.find(|route| {
             let moments = along(&state.tool, route, motion, false);
             check(&moments[1..], &[], self.grasp.open_width_m, &self.obstacles, state).is_ok()
