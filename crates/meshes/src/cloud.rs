@@ -58,6 +58,9 @@ fn read_pcd(mut bytes: Vec<u8>) -> Result<LoadedCloud, String> {
     let turn = UnitQuaternion::try_new(Quaternion::new(view.qw, view.qx, view.qy, view.qz), 1e-6)
         .ok_or("its VIEWPOINT has no rotation")?;
     let viewpoint = Isometry3::from_parts([view.tx, view.ty, view.tz].into(), turn);
+    if !viewpoint.to_homogeneous().iter().all(|entry| entry.is_finite()) {
+        return Err("its VIEWPOINT holds a number that is not finite".into());
+    }
     let point = |DynRecord(values)| {
         let coordinate = |column: usize| match values.get(column) {
             Some(Field::F32(values)) => values.first().copied(),
@@ -109,6 +112,14 @@ mod tests {
                 damaged[random.random_range(0..bytes.len())] = b"0189 \n-_\0"[random.random_range(0..9)];
                 _ = read_pcd(damaged);
             }
+        }
+    }
+
+    #[test]
+    fn a_viewpoint_must_be_finite() {
+        let text = String::from_utf8(files()[0].clone()).unwrap();
+        for viewpoint in ["0 0 nan 1", "0 0 5 inf"] {
+            assert!(read_pcd(text.replace("0 0 5 1", viewpoint).into()).err().unwrap().contains("VIEWPOINT"));
         }
     }
 }

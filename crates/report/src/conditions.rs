@@ -6,7 +6,7 @@ use std::path::Path;
 use plotters::prelude::*;
 
 use crate::ReportError;
-use crate::drawing::{Canvas, FONT, part_color, rgb, save_plot};
+use crate::drawing::{Canvas, FONT, is_drawable, part_color, rgb, save_plot};
 
 const ROW_HEIGHT: u32 = 240;
 const WIDTHS: [u32; 2] = [380, 620];
@@ -23,7 +23,7 @@ pub struct ConditionPlot {
 /// Saves a PNG with a row for each condition, all on the same scales.
 pub fn plot_conditions(path: &Path, conditions: &[ConditionPlot]) -> Result<(), ReportError> {
     let rows = conditions.len().max(1);
-    let points = conditions.iter().flat_map(|condition| condition.forces.iter().flatten());
+    let points = conditions.iter().flat_map(|condition| condition.forces.iter().flatten()).copied().filter(is_drawable);
     let most = points.fold((1.0, 1.0), |most, point| (point.0.max(most.0), point.1.max(most.1)));
     save_plot(path, [WIDTHS[0] + WIDTHS[1], ROW_HEIGHT * rows as u32], |page| {
         for (index, (row, condition)) in page.split_evenly((rows, 1)).iter().zip(conditions).enumerate() {
@@ -61,7 +61,7 @@ fn draw_row(row: &Canvas, condition: &ConditionPlot, color: RGBColor, most: (f64
         .y_desc("force on the tool, N")
         .draw()?;
     for curve in &condition.forces {
-        forces.draw_series(LineSeries::new(curve.iter().copied(), color.mix(0.7)))?;
+        forces.draw_series(LineSeries::new(curve.iter().copied().filter(is_drawable), color.mix(0.7)))?;
     }
     Ok(())
 }

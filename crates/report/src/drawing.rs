@@ -46,6 +46,11 @@ pub fn save_plot(
     Ok(akb_vision::write_png(path, &image.into())?)
 }
 
+/// plotters never finishes the ticks of an axis whose length is not finite.
+pub fn is_drawable(&(x, y): &(f64, f64)) -> bool {
+    x.abs() < 1e30 && y.abs() < 1e30
+}
+
 pub fn rgb([red, green, blue]: [u8; 3]) -> RGBColor {
     RGBColor(red, green, blue)
 }

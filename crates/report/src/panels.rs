@@ -6,7 +6,7 @@ use std::path::Path;
 use plotters::prelude::*;
 
 use crate::ReportError;
-use crate::drawing::{Canvas, FONT, rgb, save_plot};
+use crate::drawing::{Canvas, FONT, is_drawable, rgb, save_plot};
 
 const PANEL: (u32, u32) = (520, 380);
 /// Black, and then Okabe and Ito's.
@@ -63,14 +63,14 @@ fn draw(area: &Canvas, panel: &Panel) -> Result<(), Box<dyn Error>> {
     let placed = |series: &Series| -> Vec<_> {
         let points =
             series.points.iter().map(|&(x, y)| if panel.is_logarithmic { (x.log10(), y.log10()) } else { (x, y) });
-        points.filter(|(x, y)| x.is_finite() && y.is_finite()).collect()
+        points.filter(is_drawable).collect()
     };
     // There is room above the data for the legend.
     let span = |along: fn((f64, f64)) -> f64, room: f64| {
         let values = panel.series.iter().flat_map(placed).map(along);
         let (low, high) =
             values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-        let length = (high - low).max(1e-6);
+        let length = (high - low).max(1e-6 * high.abs().max(1.0));
         low - 0.02 * length..high + room * length
     };
     let mut chart = ChartBuilder::on(area)

@@ -4,7 +4,7 @@ use std::path::Path;
 use plotters::prelude::*;
 
 use crate::ReportError;
-use crate::drawing::{Canvas, FONT, label, part_color, rgb, save_plot};
+use crate::drawing::{Canvas, FONT, is_drawable, label, part_color, rgb, save_plot};
 
 const PANEL: (u32, u32) = (380, 270);
 
@@ -26,7 +26,7 @@ pub fn plot_curves(path: &Path, x_label: &str, curves: &[Curve]) -> Result<(), R
 }
 
 fn draw_panel(panel: &Canvas, x_label: &str, curve: &Curve) -> Result<(), Box<dyn Error>> {
-    let points = || curve.points.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite());
+    let points = || curve.points.iter().copied().filter(is_drawable);
     let (right, bottom, top) =
         points().fold((1e-9, 0.0, 1e-9), |(right, bottom, top), (x, y)| (x.max(right), y.min(bottom), y.max(top)));
     let mut chart = ChartBuilder::on(panel)

@@ -25,6 +25,8 @@ pub enum LogError {
     InUse(PathBuf),
     #[error("{path}: {cause}")]
     Table { path: PathBuf, cause: csv::Error },
+    #[error("{path}: line {line} holds a number that is not finite")]
+    NotFinite { path: PathBuf, line: usize },
     #[error(transparent)]
     Plot(#[from] akb_report::ReportError),
 }

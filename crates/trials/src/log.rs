@@ -109,7 +109,14 @@ impl Log {
         let path = self.folder_of(trial).join("force.csv");
         let text = if path.exists() { akb_files::read_text(&path)? } else { String::new() };
         let curve = csv::Reader::from_reader(text.as_bytes()).deserialize().collect::<Result<_, _>>();
-        curve.map_err(|cause| LogError::Table { path, cause })
+        let curve: Vec<ForceSample> = curve.map_err(|cause| LogError::Table { path: path.clone(), cause })?;
+        let is_sound = |one: &ForceSample| {
+            [one.time_s, one.fx_n, one.fy_n, one.fz_n, one.gripper_width_m].iter().all(|value| value.is_finite())
+        };
+        match curve.iter().position(|one| !is_sound(one)) {
+            Some(row) => Err(LogError::NotFinite { path, line: row + 2 }),
+            None => Ok(curve),
+        }
     }
 }
 

@@ -50,6 +50,20 @@ fn a_damaged_trial_is_named_and_not_written_over() {
 }
 
 #[test]
+fn a_force_that_is_not_finite_is_named_and_a_huge_one_is_left_out_of_the_plot() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut log = Log::open(folder.path()).unwrap();
+    let trial = log.begin(Some(1), condition("tqc")).unwrap();
+    let save = |fz_n| {
+        log.save_forces(&trial, &[ForceSample::default(), ForceSample { fz_n, ..ForceSample::default() }]).unwrap()
+    };
+    save(f64::INFINITY);
+    assert!(log.forces(&trial).unwrap_err().to_string().contains("line 3"));
+    save(f64::MAX);
+    assert_eq!(summarize(&log).unwrap().len(), 1);
+}
+
+#[test]
 fn the_interval_is_wilsons() {
     let [low, high] = Tally::of((0..10).map(|trial| trial < 8)).interval;
     assert!((low - 0.4902).abs() < 1e-4 && (high - 0.9433).abs() < 1e-4);
