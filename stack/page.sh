@@ -3,7 +3,7 @@
 
 page=$checkout/crates/farm/page
 node=$cache/node
-node_package='nodejs=24'
+node_package='nodejs=26'
 page_packages=$cache/page
 export AKB_NODE=$node/bin/node
 

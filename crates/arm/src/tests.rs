@@ -102,7 +102,7 @@ fn the_primitives_come_within_35_mm_of_frankas_meshes() {
         };
         let stl = reference_file(&format!("meshes/collision/{mesh}.stl"));
         // Binary STL: 84 bytes of header, then 50 bytes a triangle, with its corners after the normal.
-        for corner in stl[84..].chunks_exact(50).flat_map(|triangle| triangle[12..48].chunks_exact(12)) {
+        for corner in stl[84..].as_chunks::<50>().0.iter().flat_map(|triangle| triangle[12..48].as_chunks::<12>().0) {
             let coordinate = |at: usize| f64::from(f32::from_le_bytes(corner[at..at + 4].try_into().unwrap()));
             let point = Point3::new(coordinate(0), coordinate(4), coordinate(8));
             let distance = link.solids.iter().map(|(solid, _)| solid.distance(&point)).fold(f64::MAX, f64::min);

@@ -27,7 +27,7 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    comfy_table::Table::new().load_preset(comfy_table::presets::NOTHING).set_header(header).add_rows(rows).trim_fmt()
+    comfy_table::Table::new().load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows).trim_fmt()
 }
 
 /// To three significant digits.

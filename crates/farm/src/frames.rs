@@ -32,7 +32,7 @@ pub fn find_recordings(place: &Path) -> Result<Vec<Recording>> {
         let entry = entry?;
         if let Some(folder) = entry.path().parent().filter(|_| entry.file_name() == "depth.png") {
             let own = std::path::absolute(folder)?.file_name().map(PathBuf::from).unwrap_or_default();
-            let name = folder.strip_prefix(place).ok().filter(|name| *name != "").unwrap_or(&own);
+            let name = folder.strip_prefix(place).ok().filter(|name| !name.is_empty()).unwrap_or(&own);
             found.push(Recording { name: name.to_string_lossy().into(), folder: folder.into() });
             ensure!(found.len() <= MAX_FRAMES, "{} holds more than the limit of {MAX_FRAMES} frames", place.display());
         }

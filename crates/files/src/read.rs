@@ -40,14 +40,14 @@ pub fn read_xml(path: &Path) -> Result<Element, FileError> {
 
 /// The SHA-256, in hexadecimal.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
-    format!("{:x}", Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }
 
 /// A file's name with its SHA-256, which tells whether two runs used the same one.
 pub fn identify(path: &Path) -> Result<String, FileError> {
-    let mut hash = Sha256::new();
+    let mut hash = digest_io::IoWrapper(Sha256::new());
     std::io::copy(&mut fs_err::File::open(path)?, &mut hash)?;
-    Ok(format!("{} sha256:{:x}", path.file_name().unwrap_or_default().display(), hash.finalize()))
+    Ok(format!("{} sha256:{}", path.file_name().unwrap_or_default().display(), hex::encode(hash.0.finalize())))
 }
 
 fn parse<T, E: ToString>(path: &Path, parser: impl Fn(&str) -> Result<T, E>) -> Result<T, FileError> {

@@ -15,7 +15,7 @@ pub fn read_table<Row: DeserializeOwned>(path: &Path) -> Result<Vec<Row>, FileEr
     let text = text.strip_prefix("sep=").map_or(&*text, |rest| rest.trim_start_matches([',', ';', '\t']));
     let malformed = |cause: String| FileError::Malformed { path: path.into(), cause };
     let first_line = text.lines().find(|line| line.chars().any(char::is_alphabetic)).unwrap_or_default();
-    let separator = [b'\t', b';'].into_iter().find(|&one| first_line.contains(char::from(one))).unwrap_or(b',');
+    let separator = b"\t;".iter().copied().find(|&one| first_line.contains(char::from(one))).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
     let records: Result<Vec<_>, _> = reader.from_reader(text.as_bytes()).into_records().collect();

@@ -1,6 +1,8 @@
 //! XML as a tree that can be changed, and written back with all that was not.
 
+use quick_xml::XmlVersion;
 use quick_xml::escape::{escape, resolve_xml_entity};
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
 
 const MAX_XML_DEPTH: usize = 256;
@@ -111,13 +113,12 @@ impl Element {
     }
 
     fn started(tag: &BytesStart, line: usize) -> Result<Self, quick_xml::Error> {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let attributes = tag.attributes().map(|attribute| {
             let attribute = attribute?;
-            Ok((text(attribute.key.as_ref()), attribute.unescape_value()?.into_owned()))
+            Ok((attribute.key.0.into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into()))
         });
         let attributes = attributes.collect::<Result<_, quick_xml::Error>>()?;
-        Ok(Self { name: text(tag.name().as_ref()), attributes, children: Vec::new(), line })
+        Ok(Self { name: tag.name().0.into(), attributes, children: Vec::new(), line })
     }
 }
 
@@ -138,12 +139,12 @@ fn take_event(
         // The reader has checked that it ends an open element.
         Event::End(_) => Node::Element(open.pop().unwrap_or_default()),
         Event::Empty(tag) => Node::Element(Element::started(&tag, line)?),
-        Event::Comment(text) => Node::Comment(text.xml_content()?.into()),
-        Event::Text(text) => Node::Text(text.xml_content()?.into()),
-        Event::CData(text) => Node::Text(text.xml_content()?.into()),
+        Event::Comment(text) => Node::Comment(text.xml10_content().into()),
+        Event::Text(text) => Node::Text(text.xml10_content().into()),
+        Event::CData(text) => Node::Text(text.xml10_content().into()),
         Event::GeneralRef(reference) => {
-            let name = reference.decode()?;
-            let text = reference.resolve_char_ref()?.map(String::from).or(resolve_xml_entity(&name).map(String::from));
+            let name = &*reference;
+            let text = reference.resolve_char_ref()?.map(String::from).or(resolve_xml_entity(name).map(String::from));
             Node::Text(text.ok_or(format!("&{name}; is not defined"))?)
         }
         Event::Eof => match &open[1..] {
@@ -171,7 +172,9 @@ impl Node {
         };
         let name = &element.name;
         *file += &format!("{indent}<{name}");
-        element.attributes.iter().for_each(|(key, value)| *file += &format!(" {key}=\"{}\"", escape(value.as_str())));
+        for (key, value) in &element.attributes {
+            *file += &format!(" {key}=\"{}\"", Attribute::from((key.as_str(), value.as_str())).value);
+        }
         match &element.children[..] {
             [] => *file += "/>\n",
             [Self::Text(text)] => *file += &format!(">{}</{name}>\n", escape(text.as_str())),
@@ -191,11 +194,11 @@ mod tests {
     #[test]
     fn text_comments_and_odd_names_survive_a_round_trip() {
         let mut document = Element::parse("<!-- licence -->\r\n<a x='1'>\n<b>1 &lt; 2 &#33;</b><c:d/></a>").unwrap();
-        document.entry("a").set("name", "<b>\"a\"&");
+        document.entry("a").set("name", "<b>\t\"a\"\n&");
         let again = Element::parse(&document.to_document()).unwrap();
         let root = again.child("a").unwrap();
         assert_eq!(again.children[0], Node::Comment(" licence ".into()));
-        assert_eq!((root.attribute("name"), root.attribute("x")), (Some("<b>\"a\"&"), Some("1")));
+        assert_eq!((root.attribute("name"), root.attribute("x")), (Some("<b>\t\"a\"\n&"), Some("1")));
         assert_eq!(
             root.elements().map(|one| (&*one.name, one.text())).collect::<Vec<_>>(),
             [("b", "1 < 2 !"), ("c:d", "")]

@@ -52,7 +52,7 @@ impl<'a> Fit<'a> {
             let mut path: Vec<_> = motions.iter().map(|motion| motion * sample).collect();
             let last = path.len() - 1;
             (path[0], path[last]) = (path[0].lerp(&path[1], 0.02), path[last].lerp(&path[last - 1], 0.02));
-            path.windows(2).any(|step| parent.surface.cast_ray(&step[0], &(step[1] - step[0]), 1.0).is_some()).into()
+            path.array_windows().any(|[from, to]| parent.surface.cast_ray(from, &(to - from), 1.0).is_some()).into()
         })
     }
 

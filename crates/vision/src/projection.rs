@@ -41,8 +41,9 @@ impl Frame {
             (meters, lens)
         };
         let is_whole = |(meters, _): &(Vec<f32>, Intrinsics)| {
-            let count =
-                |pattern: [bool; 2]| meters.windows(2).filter(|pair| [pair[0] > 0.0, pair[1] > 0.0] == pattern).count();
+            let count = |pattern: [bool; 2]| {
+                meters.array_windows().filter(|pair| pair.map(|depth| depth > 0.0) == pattern).count()
+            };
             12 * count([true, false]) < count([true, true])
         };
         let (meters, lens) =

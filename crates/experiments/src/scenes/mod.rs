@@ -70,7 +70,7 @@ impl Scene {
                 (index, Point3::from(lens.ray(x as f64, y as f64) * f64::from(self.exact_depth[index].min(1e3))))
             });
         let (index, surface) = candidates.min_by_key(|(_, surface)| (surface - reading).norm_squared().to_bits())?;
-        Some((self.owners[index]?, surface)).filter(|_| (surface - reading).norm() < MAX_ERROR * reading.z.max(0.7))
+        ((surface - reading).norm() < MAX_ERROR * reading.z.max(0.7)).then_some((self.owners[index]?, surface))
     }
 
     /// The pixels that see what `is_wanted`, counted as if the focal length were 600.

@@ -21,20 +21,24 @@ pub fn iss_keypoints(points: &[Point3<f64>]) -> Vec<usize> {
         return Vec::new();
     }
     let places: Vec<[f64; 3]> = points.iter().map(|&point| point.into()).collect();
-    let tree = ImmutableKdTree::<f64, 3>::new_from_slice(&places);
+    let tree = ImmutableKdTree::<f64, 3>::new_from_slice(&places).expect("there are fewer than 2³² points");
     let itself_and_one = NonZero::<usize>::MIN.saturating_add(1);
     let gaps: Vec<_> = places
         .par_iter()
-        .map(|place| tree.nearest_n::<SquaredEuclidean>(place, itself_and_one)[1].distance.sqrt())
+        .map(|place| tree.query(place).nearest_n::<SquaredEuclidean<f64>>(itself_and_one).execute()[1].distance.sqrt())
         .collect();
     let resolution = gaps.iter().sum::<f64>() / gaps.len() as f64;
     let (saliences, rivals): (Vec<_>, Vec<Vec<u32>>) = (places.par_iter().zip(points))
         .map(|(place, point)| {
-            let around = tree.within_unsorted::<SquaredEuclidean>(place, (SALIENT_RADIUS * resolution).powi(2));
+            let around = tree
+                .query(place)
+                .within::<SquaredEuclidean<f64>>((SALIENT_RADIUS * resolution).powi(2))
+                .unsorted()
+                .execute();
             let close = around.iter().filter(|other| other.distance < (SUPPRESSION_RADIUS * resolution).powi(2));
             (
                 salience(around.iter().map(|other| points[other.item as usize] - point)),
-                close.map(|other| other.item as u32).collect(),
+                close.map(|other| other.item).collect(),
             )
         })
         .unzip();

@@ -22,7 +22,7 @@ pub struct Reading {
 
 pub fn read(path: &Path) -> std::result::Result<Reading, FileError> {
     let document = akb_files::read_xml(path)?;
-    let folder = std::fs::canonicalize(path.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")))?;
+    let folder = std::fs::canonicalize(path.parent().filter(|folder| !folder.is_empty()).unwrap_or(Path::new(".")))?;
     let mut reading =
         read_robot(&document, &folder, path).map_err(|cause| FileError::Malformed { path: path.into(), cause })?;
     reading.model.source = Some(Arc::new(Source { document, folder }));

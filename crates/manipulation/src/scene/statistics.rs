@@ -15,7 +15,7 @@ pub fn densest(values: impl IntoIterator<Item = f64>) -> (f64, usize) {
             *count += 1;
         }
     }
-    let pairs = counts.windows(2).map(|pair| pair[0] + pair[1]).enumerate();
+    let pairs = counts.array_windows().map(|[one, next]| one + next).enumerate();
     let (bin, count) = pairs.max_by_key(|&(_, count)| count).unwrap_or_default();
     ((bin as f64 + 1.0 - BINS as f64 / 2.0) * BIN_M, count)
 }

@@ -101,7 +101,7 @@ pub fn tube(bottom: &Ring, top: &Ring, wall: f64) -> Vec<Solid> {
 /// A floor under the first ring, and a wall through all of them. Rings that descend give a lid.
 pub fn vessel(rings: &[Ring], wall: f64) -> Vec<Solid> {
     let underside = inset(&rings[0], 0.0, wall.copysign(rings[0][0].z - rings[1][0].z));
-    let walls = rings.windows(2).flat_map(|pair| tube(&pair[0], &pair[1], wall));
+    let walls = rings.array_windows().flat_map(|[one, next]| tube(one, next, wall));
     std::iter::once(loft(&[underside, rings[0].clone()])).chain(walls).collect()
 }
 
@@ -149,7 +149,7 @@ pub fn rod(from: [f64; 3], to: [f64; 3], radius: f64) -> Solid {
 
 /// Rods from point to point.
 pub fn wire(points: &[[f64; 3]], radius: f64) -> Vec<Solid> {
-    points.windows(2).map(|ends| rod(ends[0], ends[1], radius)).collect()
+    points.array_windows().map(|&[from, to]| rod(from, to, radius)).collect()
 }
 
 pub fn moved(solids: Vec<Solid>, motion: Isometry3<f64>) -> impl Iterator<Item = Solid> {

@@ -120,7 +120,7 @@ impl Primitive {
         let sections = self.sections();
         let drawn = sections.iter().step_by(sections.len().div_ceil(9)).flat_map(|section| around(section));
         let rings = (0..sections[0].len()).step_by(sections[0].len().div_ceil(5));
-        drawn.chain(rings.flat_map(|at| sections.windows(2).map(move |pair| [pair[0][at], pair[1][at]]))).collect()
+        drawn.chain(rings.flat_map(|at| sections.array_windows().map(move |[one, next]| [one[at], next[at]]))).collect()
     }
 
     /// The three through its middle, and a prism's edges.

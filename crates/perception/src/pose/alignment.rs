@@ -33,7 +33,7 @@ fn sharpness(points: &[Point3<f32>], turn: f32) -> f32 {
             counts[bin + 1] += share;
         }
     }
-    counts.as_flattened().windows(2).map(|pair| (pair[0] + pair[1]).powi(2)).sum()
+    counts.as_flattened().array_windows().map(|[one, next]| (one + next).powi(2)).sum()
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ impl ShapeConfig {
             ((1..=16_384).contains(&self.points), "points must be from 1 to 16384"),
             ((1..=8).contains(&self.levels.len()), "there must be from 1 to 8 levels"),
             (
-                counts.windows(2).all(|pair| (1..=pair[0]).contains(&pair[1])),
+                counts.array_windows().all(|&[before, count]| (1..=before).contains(&count)),
                 "a level's centers must be from 1 to the number of points before it",
             ),
             (self.levels.iter().all(|level| (1..=256).contains(&level.neighbors)), "neighbors must be from 1 to 256"),
