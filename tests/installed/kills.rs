@@ -16,7 +16,8 @@ use serde_json::json;
 use crate::harness::{Launch, json_of, number, signal};
 use crate::lab::{Lab, result_of};
 
-const KILLS: usize = 20;
+/// For a measurement. Otherwise each node is killed once.
+const REAL_TIME_KILLS: usize = 20;
 /// The fake Panda's camera stands in for the camera node.
 const VICTIMS: [&str; 7] = ["camera", "preprocess", "pose", "physics", "policy", "franka", "overlay"];
 
@@ -43,13 +44,14 @@ fn braking_delay_s(lab: &Lab, watcher: &Launch, killed_unix_s: f64, is_real_time
 #[test]
 fn the_arm_brakes_whichever_node_is_killed_and_the_next_goal_works() {
     let is_real_time = std::env::var_os("AKB_REAL_TIME").is_some();
+    let kills = if is_real_time { REAL_TIME_KILLS } else { VICTIMS.len() };
     let lab = Lab::calibrated(if is_real_time { &["patience:=0.0"] } else { &[] });
     let printed = String::from_utf8(lab.robot_command(&["--print"]).output().unwrap().stdout).unwrap();
     let line_of = |name: &str| printed.lines().find(|line| line.contains(&format!("lib/akbnet/{name}"))).unwrap();
     let mut nodes: BTreeMap<_, _> = VICTIMS[1..].iter().map(|&name| (name, start(&lab, line_of(name)))).collect();
     let watcher = lab.run(&mut lab.client_command("watch"));
 
-    for (kill, victim) in VICTIMS.into_iter().cycle().take(KILLS).enumerate() {
+    for (kill, victim) in VICTIMS.into_iter().cycle().take(kills).enumerate() {
         // Each goal but the first follows a restart, and shows that it worked by getting this far.
         let goal = lab.start_goal();
         let killed = lab.wait_for_mid_pull();
@@ -91,7 +93,7 @@ fn the_arm_brakes_whichever_node_is_killed_and_the_next_goal_works() {
     assert!(lab.goal()["success"] == true && lab.now()["success"] == true);
 
     let log = akb_trials::Log::open(&lab.folder.path().join("trials")).unwrap();
-    assert_eq!(log.trials().len(), KILLS + 1);
+    assert_eq!(log.trials().len(), kills + 1);
     for trial in log.trials() {
         assert!(trial.code != "INTERRUPTED" && !log.forces(trial).unwrap().is_empty());
         let recording = akb_vision::bag::Bag::open(&log.folder_of(trial).join("recording.mcap"), None).unwrap();

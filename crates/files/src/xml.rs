@@ -39,7 +39,8 @@ impl Element {
             match take_event(&mut reader, &mut open, line) {
                 Ok(true) => {}
                 Ok(false) => return Ok(open.remove(0)),
-                Err(cause) => return Err(format!("line {line}: {cause}")),
+                // quick-xml's own message is only the kind of fault.
+                Err(cause) => return Err(format!("line {line}: {}", cause.source().unwrap_or(&*cause))),
             }
         }
     }
