@@ -92,7 +92,8 @@ def measure(client: Client, camera: Camera, frames: Iterator[Frame], rate: float
     while time.time() < start + seconds:
         publish()
         sent += 1
-        client.spin(start + sent / rate - time.time())
+        # Even when it is behind, or the markers would wait in this process.
+        client.spin(max(start + sent / rate - time.time(), 1e-4))
     client.spin(1)
     client.node.destroy_subscription(subscription)
 
