@@ -38,10 +38,13 @@ impl Film {
 
     /// Films until it is dropped.
     pub async fn shoot(&mut self, is_moving: impl Fn() -> bool, text: impl Fn() -> String) -> Result<()> {
+        // A goal perceives again after a hinge has moved.
+        let mut has_moved = false;
         while self.shots.len() < MAX_PICTURES {
             let overview = decode_color(convert::raw_image(&*self.overviews.next().await))?;
             self.shots.push((overview, text()));
-            if let Some(overlay) = self.overlays.latest().filter(|_| !is_moving()) {
+            has_moved |= is_moving();
+            if let Some(overlay) = self.overlays.latest().filter(|_| !has_moved) {
                 self.acted_on = Some(decode_color(convert::raw_image(&overlay))?);
             }
         }
