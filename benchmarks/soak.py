@@ -36,7 +36,7 @@ def main() -> None:
                 figures = {"markers_hz": round(len(delays) / seconds, 1), "delay_ms": median, "p99_delay_ms": p99}
                 print(json.dumps({"minute": tenth * seconds / 60} | figures | megabytes(launcher)), flush=True)
         finally:
-            opener.terminate()
+            opener.kill()
         goals = opener.communicate()[0].splitlines()
     print(json.dumps({"goals": len(goals), "successes": sum(", True. " in goal for goal in goals)}))
 
