@@ -14,13 +14,15 @@ use crate::harness::{akb, checkout, installed_program, json_of, number, refusal_
 use crate::lab::{Lab, assert_says, distance, result_of};
 
 #[test]
-fn the_robot_launch_opens_a_box() {
-    let lab = Lab::calibrated(&["task:=opening"]);
-    let _robot = lab.launch_robot(&[]);
-    let result = lab.goal();
-    assert!(result["success"] == true && lab.now()["success"] == true, "{result}");
-    json_of(&mut lab.akb(&["arm", "home"]));
-    assert!(lab.now()["success"] == true && lab.now()["arm"]["reflexes"] == json!([]));
+fn the_robot_launch_opens_a_box_and_pulls_a_drawer() {
+    for task in ["task:=opening", "task:=pulling"] {
+        let lab = Lab::calibrated(&[task]);
+        let _robot = lab.launch_robot(&[]);
+        let result = lab.goal();
+        assert!(result["success"] == true && lab.now()["success"] == true, "{result}");
+        json_of(&mut lab.akb(&["arm", "home"]));
+        assert!(lab.now()["success"] == true && lab.now()["arm"]["reflexes"] == json!([]));
+    }
 }
 
 #[test]
